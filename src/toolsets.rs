@@ -3,6 +3,7 @@
 
 use std::str::FromStr;
 
+use crate::caller::Scope;
 use crate::service::Service;
 use crate::suggest;
 
@@ -78,6 +79,19 @@ const CORE: [(&str, &str); 13] = [
     ("tautulli", "history stats"),
 ];
 
+/// What leaves the default list of a caller who applies nothing, for the tools of reported problems.
+const MAKES_ROOM: [&str; 9] = [
+    "stack.undo",
+    "radarr.disk_space",
+    "sonarr.series_edit",
+    "sonarr.season_monitor",
+    "sonarr.search_trigger",
+    "radarr.movie_edit",
+    "radarr.search_trigger",
+    "lidarr.album_lookup",
+    "lidarr.album_add",
+];
+
 #[derive(Clone, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(try_from = "String")]
 pub struct Toolsets(Vec<Toolset>);
@@ -89,8 +103,11 @@ impl Default for Toolsets {
 }
 
 impl Toolsets {
-    pub fn include(&self, name: &str, topic: Topic) -> bool {
+    pub fn include(&self, name: &str, topic: Topic, scope: Scope) -> bool {
         let (group, verb) = name.split_once('.').unwrap_or_default();
+        let is_core = CORE
+            .iter()
+            .any(|(of, verbs)| *of == group && verbs.split(' ').any(|core| core == verb));
         let includes = |set: &Toolset| match set {
             Toolset::Code => name == "stack.run_script",
             _ if DISCOVERY.contains(&name) => true,
@@ -98,9 +115,11 @@ impl Toolsets {
             Toolset::Minimal => group == "stack",
             Toolset::Service(service) => group == service.key(),
             Toolset::Topic(wanted) => topic == *wanted,
-            Toolset::Core => CORE
-                .iter()
-                .any(|(of, verbs)| *of == group && verbs.split(' ').any(|core| core == verb)),
+            Toolset::Core if scope >= Scope::Write => is_core,
+            Toolset::Core => {
+                let is_for_proposing = scope == Scope::Propose && name == "stack.proposal_status";
+                (is_core && !MAKES_ROOM.contains(&name)) || group == "issue" || is_for_proposing
+            }
         };
         self.0.iter().any(includes)
     }

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use super::setup::{self, Ready, block_on};
 use super::{Misuse, Outcome, show};
 use crate::config::Flags;
-use crate::pipeline::{Call, Caller, Consent};
+use crate::pipeline::{Call, Consent};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -30,14 +30,7 @@ pub fn run(flags: &Flags, name: String, Given { arguments, yes }: Given) -> Outc
     let Ready { config, pipeline, .. } = setup::for_command(flags)?;
     let consent = if yes { Consent::Given } else { Consent::ByToken };
     let spelling = config.server.tool_names.for_client("");
-    let call = Call {
-        tool: name,
-        arguments,
-        caller: Caller::CommandLine,
-        consent,
-        spelling,
-        progress: None,
-    };
+    let call = Call { tool: name, arguments, consent, spelling, progress: None };
     let envelope = block_on(show::while_spinning(pipeline.call(call)))?;
     show::print(&envelope.json)?;
     Ok(envelope.ok)

@@ -7,6 +7,7 @@ mod doctor;
 mod health_check;
 mod init;
 mod list_tools;
+mod proposals;
 mod script;
 mod serve;
 mod setup;
@@ -57,6 +58,9 @@ enum Command {
     Run(script::Arguments),
     /// The same as call stack.run_script
     Yarr(call::Given),
+    /// List, show, approve or deny the changes that wait for the owner
+    #[command(subcommand)]
+    Proposals(proposals::Command),
     /// Run the simulated stack by itself, and print the variables that point at it
     Demo(crate::demo::Options),
     /// Exit 0 if an arrstack answers over HTTP at --addr, for a container's health check
@@ -116,6 +120,7 @@ fn run() -> Outcome {
         Command::Call(call::Arguments { name, given }) => call::run(&flags, name, given),
         Command::Run(arguments) => script::run(&flags, arguments),
         Command::Yarr(given) => call::run(&flags, RUN_SCRIPT.into(), given),
+        Command::Proposals(command) => proposals::run(&flags, command, json),
         Command::Demo(options) => demo::run(&options),
         Command::HealthCheck => health_check::run(&flags),
         Command::Completions { shell } => completions(shell),

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::setup::{self, Ready, block_on};
 use super::{Outcome, show, tool};
 use crate::config::{self, Flags};
-use crate::pipeline::{Call, Caller, Consent, RUN_SCRIPT};
+use crate::pipeline::{Call, Consent, RUN_SCRIPT};
 use crate::spelling::Spelling;
 
 #[derive(clap::Args)]
@@ -38,7 +38,7 @@ pub fn run(flags: &Flags, Arguments { code, input, yes }: Arguments) -> Outcome 
             ("code".into(), code.into()),
             ("input".into(), Value::from(input)),
         ]),
-        caller: Caller::CommandLine,
+
         consent: if yes { Consent::Given } else { Consent::CanAsk },
         spelling: Spelling::Dotted,
         progress: None,

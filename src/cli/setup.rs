@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tracing::level_filters::LevelFilter;
 
 use super::Misuse;
+use crate::caller::Caller;
 use crate::config::{self, Config, Environment, Flags};
 use crate::pipeline::Pipeline;
 use crate::redact::Redactor;
@@ -17,15 +18,15 @@ pub struct Ready {
 }
 
 pub fn for_server(flags: &Flags) -> Result<Ready, Misuse> {
-    set_up(flags, LevelFilter::INFO)
+    set_up(flags, LevelFilter::INFO, Caller::admin(Caller::LOCAL))
 }
 
 /// A command's own output says what the server's routine log would.
 pub fn for_command(flags: &Flags) -> Result<Ready, Misuse> {
-    set_up(flags, LevelFilter::WARN)
+    set_up(flags, LevelFilter::WARN, Caller::owner(Caller::LOCAL))
 }
 
-fn set_up(flags: &Flags, info_means: LevelFilter) -> Result<Ready, Misuse> {
+fn set_up(flags: &Flags, info_means: LevelFilter, caller: Caller) -> Result<Ready, Misuse> {
     let environment = Environment::capture(flags)?;
     let demo = config::wants_demo(flags, &environment)?
         .then(|| demo::start(&demo::Options::default()))
@@ -41,7 +42,7 @@ fn set_up(flags: &Flags, info_means: LevelFilter) -> Result<Ready, Misuse> {
     let level = if config.log_level == LevelFilter::INFO { info_means } else { config.log_level };
     logging::start(level, Arc::clone(&redactor));
     config.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
-    let pipeline = Pipeline::new(&config, tools, Arc::clone(&redactor));
+    let pipeline = Pipeline::new(&config, tools, Arc::clone(&redactor), caller);
     Ok(Ready { config, redactor, pipeline })
 }
 

@@ -10,7 +10,7 @@ use super::setup::{self, Ready, block_on};
 use super::{Outcome, show};
 use crate::config::Flags;
 use crate::error::{Code, ToolError};
-use crate::pipeline::{Answer, Call, Caller, Consent, Envelope, Pipeline, WROTE_BEFORE};
+use crate::pipeline::{Answer, Call, Consent, Envelope, Pipeline, WROTE_BEFORE};
 use crate::service::Service;
 use crate::spelling::Spelling;
 use crate::tools;
@@ -114,7 +114,7 @@ pub fn run(flags: &Flags, group: &str, matches: &ArgMatches, json: bool) -> Outc
     let call = Call {
         arguments: arguments(&name, matches),
         tool: name,
-        caller: Caller::CommandLine,
+
         consent: if matches.get_flag(YES) { Consent::Given } else { Consent::CanAsk },
         progress: None,
         spelling: if json { Spelling::Dotted } else { Spelling::Command },

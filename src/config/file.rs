@@ -11,7 +11,7 @@ use super::{Flags, text};
 /// Ours, then that of the server whose files we also read.
 const PROGRAMS: [&str; 2] = ["arrstack", "arr-stack-mcp"];
 
-const KEYS: [&str; 9] = [
+const KEYS: &[&str] = &[
     "log_level",
     "timezone",
     "issue_tracker_url",
@@ -19,6 +19,7 @@ const KEYS: [&str; 9] = [
     "server",
     "policy",
     "permissions",
+    "approvals",
     "limits",
     "services",
 ];
@@ -53,7 +54,7 @@ impl File {
 
     pub fn root<'a>(&'a self, environment: &'a Environment) -> Result<Section<'a>> {
         let start = self.path.as_deref().map(|path| Place { file: path.into(), line: 1 });
-        Section::root(&self.root, start, environment)?.allowing(&KEYS)
+        Section::root(&self.root, start, environment)?.allowing(KEYS)
     }
 
     /// Whether the file was written for a server with camelCase keys, whose defaults are stricter.

@@ -4,6 +4,7 @@
 //! therefore checked in one place whatever its source, and an error can point at it unquoted.
 
 mod address;
+mod approvals;
 mod credential;
 mod env_file;
 mod environment;
@@ -31,6 +32,7 @@ use jiff::tz::TimeZone;
 use tracing::level_filters::LevelFilter;
 use url::Url;
 
+pub use self::approvals::{Approvals, Webhook, WebhookFormat};
 pub use self::environment::Environment;
 pub use self::error::ConfigError;
 use self::error::Result;
@@ -80,6 +82,7 @@ pub fn load(
         issue_tracker_url: tracker.read(|url| issue_tracker_url(url, file.trust))?,
         server,
         policy: policy::read(&root, flags, environment, demo.is_some(), tool_names, &mut warnings)?,
+        approvals: approvals::read(&root, file.trust)?,
         limits: policy::limits(&root)?,
         instances: match demo {
             Some(stack) => stack
@@ -173,6 +176,5 @@ fn issue_tracker_url(value: &Value, trust: Trust) -> Result<Url> {
     if trust == Trust::Found && value.uses_environment {
         return Err(found::refusal(value, "would put a variable into a link"));
     }
-    let url = Url::parse(&value.text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.ok_or_else(|| value.error("must be a URL that starts with https:// or http://."))
+    value.web_url()
 }

@@ -2,15 +2,19 @@
 
 use super::error::Result;
 use super::section::Section;
-use super::value::{Optional, Value, same_name};
+use super::value::Optional;
 use super::{ConfirmScope, Fallback, Mode, Permissions};
 
 const MODES: [(&str, Mode); 3] =
     [("readonly", Mode::ReadOnly), ("confirm", Mode::Confirm), ("full", Mode::Full)];
 const SCOPES: [(&str, ConfirmScope); 2] =
     [("destructive", ConfirmScope::Destructive), ("write", ConfirmScope::Write)];
-const FALLBACKS: [(&str, Fallback); 3] =
-    [("token", Fallback::Token), ("deny", Fallback::Deny), ("allow", Fallback::Allow)];
+const FALLBACKS: [(&str, Fallback); 4] = [
+    ("token", Fallback::Token),
+    ("deny", Fallback::Deny),
+    ("allow", Fallback::Allow),
+    ("approval", Fallback::Approval),
+];
 
 pub(super) fn defaults(is_camel_case: bool) -> Permissions {
     let (confirm_scope, fallback) = if is_camel_case {
@@ -29,15 +33,10 @@ pub(super) fn read(parent: &Section, base: Permissions) -> Result<Permissions> {
     Ok(Permissions {
         mode: block.value("mode")?.read(|mode| mode.choice(&MODES))?.unwrap_or(base.mode),
         confirm_scope: scope.unwrap_or(base.confirm_scope),
-        fallback: block.value("fallback")?.read(fallback)?.unwrap_or(base.fallback),
+        fallback: block
+            .value("fallback")?
+            .read(|it| it.choice(&FALLBACKS))?
+            .unwrap_or(base.fallback),
         elicitation: block.switch("elicitation")?.unwrap_or(base.elicitation),
     })
-}
-
-fn fallback(value: &Value) -> Result<Fallback> {
-    if same_name(&value.text, "approval") {
-        let problem = "cannot be `approval`: this version has no approvals.";
-        return Err(value.error(format!("{problem} Use token, deny or allow.")));
-    }
-    value.choice(&FALLBACKS)
 }

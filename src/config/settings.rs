@@ -23,6 +23,7 @@ pub struct Config {
     pub issue_tracker_url: Option<Url>,
     pub server: Server,
     pub policy: Policy,
+    pub approvals: super::Approvals,
     pub limits: Limits,
     /// In the order of [`Service::ALL`], then of the file.
     pub instances: Vec<InstanceConfig>,
@@ -158,6 +159,8 @@ pub enum Fallback {
     Token,
     Deny,
     Allow,
+    /// It is parked for the owner, even where somebody could be prompted.
+    Approval,
 }
 
 #[derive(Clone, Debug)]
@@ -202,12 +205,16 @@ pub struct Login {
 
 impl Endpoint {
     pub fn is_loopback(&self) -> bool {
-        self.url.host().is_some_and(|host| match host {
-            Host::Ipv4(address) => address.is_loopback(),
-            Host::Ipv6(address) => address.is_loopback(),
-            Host::Domain(name) => name == "localhost",
-        })
+        is_loopback(&self.url)
     }
+}
+
+pub fn is_loopback(url: &Url) -> bool {
+    url.host().is_some_and(|host| match host {
+        Host::Ipv4(address) => address.is_loopback(),
+        Host::Ipv6(address) => address.is_loopback(),
+        Host::Domain(name) => name == "localhost",
+    })
 }
 
 /// What tools assume when a call leaves it out.

@@ -78,6 +78,12 @@ impl Value {
     }
 
     /// A path, which is relative to the file that gives it.
+    pub fn web_url(&self) -> Result<url::Url> {
+        let url =
+            url::Url::parse(&self.text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        url.ok_or_else(|| self.error("must be a URL that starts with https:// or http://."))
+    }
+
     pub fn path(&self) -> PathBuf {
         let folder = self.origin.place.as_ref().and_then(|place| place.file.parent());
         folder.unwrap_or(Path::new("")).join(expand_home(Path::new(&self.text)))

@@ -12,6 +12,7 @@ use http::{HeaderMap, StatusCode};
 use secrecy::ExposeSecret;
 use subtle::ConstantTimeEq;
 
+use crate::caller::Caller;
 use crate::config::Server;
 use crate::digest::digest;
 use crate::text;
@@ -86,7 +87,7 @@ impl Guard {
     }
 }
 
-pub async fn admit(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
+pub async fn admit(State(guard): State<Arc<Guard>>, mut request: Request, next: Next) -> Response {
     let headers = request.headers();
     let host = header(headers, HOST);
     if let Err(refusal) = guard.check_host(host).and_then(|()| guard.check_origin(headers, host)) {
@@ -105,6 +106,8 @@ pub async fn admit(State(guard): State<Arc<Guard>>, request: Request, next: Next
         )
             .into_response();
     }
+    let name = if guard.token_digest.is_some() { Caller::BEARER } else { Caller::ANONYMOUS };
+    request.extensions_mut().insert(Caller::admin(name));
     next.run(request).await
 }
 

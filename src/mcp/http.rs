@@ -29,7 +29,7 @@ use super::handler::Handler;
 use super::session::{self, SESSION_ID};
 use super::shutdown::serve_until_done;
 use crate::config::Server;
-use crate::pipeline::{Caller, Pipeline};
+use crate::pipeline::Pipeline;
 use crate::spelling::ToolNames;
 
 type Mcp = StreamableHttpService<Handler, NeverSessionManager>;
@@ -47,8 +47,8 @@ pub enum ListenError {
 
 pub async fn serve(pipeline: Arc<Pipeline>, settings: &Server) -> Result<(), ListenError> {
     let (listener, address) = listen(settings).await?;
-    let caller = Caller::Http { authenticated: settings.bearer_token.is_some() };
-    let routes = routes(Handler::new(Arc::clone(&pipeline), caller, settings), settings);
+
+    let routes = routes(Handler::new(Arc::clone(&pipeline), settings), settings);
 
     let stop = CancellationToken::new();
     let server =

@@ -19,20 +19,26 @@ const ROOM_PER_TOOL: usize = 4096;
 /// The tools that every one of `toolsets` includes.
 pub fn listed<'a>(pipeline: &'a Pipeline, toolsets: &[&Toolsets]) -> Vec<&'a kit::Tool> {
     let mut tools = pipeline.tools();
-    tools.retain(|tool| toolsets.iter().all(|sets| sets.include(&tool.name, tool.topic)));
+    let scope = pipeline.caller().scope;
+    tools.retain(|tool| toolsets.iter().all(|sets| sets.include(&tool.name, tool.topic, scope)));
     tools
 }
 
-/// Each tool is described once for each spelling, and only if it is ever listed.
+/// Each tool is described once for each way in which a caller can see it, and only if it is ever listed.
 #[derive(Default)]
-pub struct Descriptions(Mutex<HashMap<(String, Spelling), Option<Tool>>>);
+pub struct Descriptions(Mutex<HashMap<Variant, Option<Tool>>>);
+
+/// A tool's name, its tier, whether it may destroy, and the spelling.
+type Variant = (String, &'static str, bool, Spelling);
 
 impl Descriptions {
     pub fn of(&self, pipeline: &Pipeline, tools: &[&kit::Tool], spelling: Spelling) -> Vec<Tool> {
         let mut described = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let description = |tool: &&kit::Tool| {
             let parse = || serde_json::from_str(&describe(pipeline, tool, spelling)).ok();
-            described.entry((tool.name.clone(), spelling)).or_insert_with(parse).clone()
+            let variant =
+                (tool.name.clone(), tool.tier.name(), pipeline.may_destroy(tool), spelling);
+            described.entry(variant).or_insert_with(parse).clone()
         };
         tools.iter().filter_map(description).collect()
     }

@@ -24,7 +24,7 @@ use super::handler::Handler;
 use super::listing::Splices;
 use super::shutdown::serve_until_done;
 use crate::config::Server;
-use crate::pipeline::{Caller, Pipeline};
+use crate::pipeline::Pipeline;
 
 const FRAMES_READ_AHEAD: usize = 16;
 
@@ -48,10 +48,8 @@ pub async fn serve(pipeline: Arc<Pipeline>, settings: &Server) -> io::Result<()>
     };
     let server = async {
         // It fails only if the input ends before the client has said anything.
-        if let Ok(service) = Handler::new(Arc::clone(&pipeline), Caller::Stdio, settings)
-            .with_splices(splices)
-            .serve(stdio)
-            .await
+        if let Ok(service) =
+            Handler::new(Arc::clone(&pipeline), settings).with_splices(splices).serve(stdio).await
         {
             let _ = service.waiting().await;
         }

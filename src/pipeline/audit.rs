@@ -26,7 +26,8 @@ impl Attempt<'_> {
         let change_id = short_id().map_err(ToolError::internal)?;
         let attempted = Attempted {
             change_id: change_id.clone(),
-            caller: self.caller.name().to_owned(),
+            caller: self.stack.caller.name.to_string(),
+            approved_by: self.approved_by.clone(),
             // A change to several instances is one entry, filed under the first.
             instance: instances.first().map(|first| first.identity.clone()).unwrap_or_default(),
             source: sources(instances.iter().map(|instance| &**instance)),
@@ -37,7 +38,7 @@ impl Attempt<'_> {
         if !state.record_attempt(attempted, self.stack.policy.audit_retention).await? {
             return Err(super::undo::refusal("it has been undone already"));
         }
-        tracing::info!("{} by {}. {summary}", self.tool.name, self.caller.name());
+        tracing::info!("{} by {}. {summary}", self.tool.name, self.stack.caller.name);
 
         let outcome = apply(Arc::clone(self.stack), Writers::new(writers)).await;
         if outcome.is_err() {
@@ -105,6 +106,7 @@ impl Attempt<'_> {
         }
         for (instance, request) in requests {
             let write = WithheldWrite {
+                caller: self.stack.caller.name.to_string(),
                 instance: instance.identity.clone(),
                 source: instance.source.clone(),
                 tool: self.tool.name.clone(),

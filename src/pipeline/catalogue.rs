@@ -24,8 +24,7 @@ pub struct Entry {
 
 impl Catalogue {
     pub fn new(tools: Vec<Tool>) -> Self {
-        let entries = tools.into_iter().map(|tool| Entry { tool, input: OnceLock::new() });
-        Self { entries: entries.collect() }
+        Self { entries: tools.into_iter().map(Entry::new).collect() }
     }
 
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
@@ -51,6 +50,10 @@ impl Catalogue {
 }
 
 impl Entry {
+    pub fn new(tool: Tool) -> Self {
+        Self { tool, input: OnceLock::new() }
+    }
+
     pub fn input(&self, seats: &Seats) -> &Schema {
         self.input.get_or_init(|| {
             schemas::input(&self.tool, &seats.for_tool(&self.tool).collect::<Vec<_>>())

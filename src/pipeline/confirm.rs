@@ -47,7 +47,7 @@ pub enum Answer {
     Cancel,
 }
 
-/// A redeemed token.
+/// A redeemed token, or a proposal that the owner has approved.
 pub struct Approval {
     /// Each one's name, which may be empty, by its fingerprint.
     targets: BTreeMap<String, String>,
@@ -62,11 +62,7 @@ pub async fn issue(
     by_prompt: bool,
 ) -> Result<Value> {
     let ttl = stack.policy.confirm_token_ttl;
-    let line = |target: &Target| {
-        let name = text::plain(target.name.as_deref().unwrap_or_default());
-        format!("{} {}", target.fingerprint, stack.redactor.scrub(&name))
-    };
-    let targets: Vec<_> = plan.targets.iter().map(line).collect();
+    let targets = shown_targets(stack, plan);
     Ok(json!({
         "needs_confirm": true,
         if by_prompt { PROMPT_TOKEN } else { CONFIRM_TOKEN }: stack.state.issue_token(request, &targets, ttl).await?,
@@ -76,12 +72,19 @@ pub async fn issue(
     }))
 }
 
+/// A line for each, to store until the plan is agreed to.
+pub fn shown_targets(stack: &Stack, plan: &Plan) -> Vec<String> {
+    let line = |target: &Target| {
+        let name = text::plain(target.name.as_deref().unwrap_or_default());
+        format!("{} {}", target.fingerprint, stack.redactor.scrub(&name))
+    };
+    plan.targets.iter().map(line).collect()
+}
+
 pub async fn redeem(stack: &Stack, token: &str, request: &str) -> Result<Approval> {
     let problem = match stack.state.redeem_token(token, request).await? {
         Redeemed::Approved { targets, age } => {
-            let targets = targets.iter().filter_map(|line| line.split_once(' '));
-            let targets = targets.map(|(print, name)| (print.into(), name.into())).collect();
-            return Ok(Approval { targets, age });
+            return Ok(Approval { age, ..Approval::of(&targets) });
         }
         Redeemed::Expired => "has expired",
         Redeemed::ForAnotherRequest => {
@@ -97,6 +100,13 @@ pub async fn redeem(stack: &Stack, token: &str, request: &str) -> Result<Approva
 }
 
 impl Approval {
+    /// From [`shown_targets`].
+    pub fn of(targets: &[String]) -> Self {
+        let targets = targets.iter().filter_map(|line| line.split_once(' '));
+        let targets = targets.map(|(print, name)| (print.into(), name.into())).collect();
+        Self { targets, age: Duration::MAX }
+    }
+
     /// Whether a plan made from fresh data does nothing that the approved one did not show.
     pub fn covers(&self, plan: &Plan) -> Result<()> {
         if plan.targets.iter().all(|target| self.targets.contains_key(&target.fingerprint)) {
@@ -140,6 +150,14 @@ pub fn nobody_to_ask(summary: &str) -> ToolError {
         Code::PolicyDenied,
         format!("This needs a person's confirmation, and nobody can be asked here. {summary}"),
         "The owner can confirm it on the command line, or set permissions.fallback to token.",
+    )
+}
+
+pub fn only_the_owner() -> ToolError {
+    ToolError::new(
+        Code::PolicyDenied,
+        "Only the owner can approve this, so no token or prompt counts. Nothing was changed.",
+        "Call again without confirm_token, and it is parked for them.",
     )
 }
 

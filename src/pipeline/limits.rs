@@ -18,6 +18,11 @@ pub fn cap(policy: &Policy, tool: &str) -> Option<Allowance> {
     })
 }
 
+pub async fn spend_cap(stack: &Stack, tool: &str) -> Result<()> {
+    let Some(cap) = cap(&stack.policy, tool) else { return Ok(()) };
+    refuse(stack.state.spend(vec![cap]).await?)
+}
+
 /// What `plan` deletes. A model can confirm its own token, so this is the bound on its damage.
 ///
 /// A target counts once an hour, so that a plan that was broken off can be finished.

@@ -3,8 +3,10 @@
 use arrstack::Tier;
 
 use super::seat::Seat;
+use crate::caller::{Caller, Scope};
 use crate::config::{ConfirmScope, Fallback, Mode, Permissions, Policy};
 use crate::error::{Code, Result, ToolError};
+use crate::tools::kit::Tool;
 
 pub fn permit(policy: &Policy, seat: &Seat, tier: Tier) -> Result<()> {
     let (message, setting) = match tier {
@@ -38,6 +40,25 @@ pub fn permit_any<'a>(
     seats.map(|seat| permit(policy, seat, tier)).reduce(Result::or)
 }
 
+/// Whether the caller's scope reaches a call of `tool`, or a plan of its, of `tier`.
+pub fn within_scope(caller: &Caller, tool: &Tool, tier: Tier) -> Result<()> {
+    let needed = tool.scope_for(tier);
+    if caller.scope >= needed || (caller.scope == Scope::Propose && tool.body.has_plan()) {
+        return Ok(());
+    }
+    let what = if tier > tool.tier { "This plan is destructive, so it" } else { &tool.name };
+    let message = format!(
+        "{what} needs the scope {}, and this caller has {}.",
+        needed.name(),
+        caller.scope.name()
+    );
+    let hint = match caller.scope {
+        Scope::Read => "Tell the user. If something is wrong, issue.report passes it on.",
+        _ => "Tell the user that the owner has to do this.",
+    };
+    Err(ToolError::new(Code::PolicyDenied, message, hint))
+}
+
 pub fn needs_confirmation(permissions: Permissions, tier: Tier) -> bool {
     let confirmed_from = match permissions.confirm_scope {
         ConfirmScope::Destructive => Tier::Destructive,
@@ -53,6 +74,8 @@ pub enum Gate {
     Open,
     Token,
     Closed,
+    /// No prompt opens it but the owner's own.
+    Approval,
 }
 
 pub fn gate(permissions: Permissions, tier: Tier) -> Gate {
@@ -61,5 +84,6 @@ pub fn gate(permissions: Permissions, tier: Tier) -> Gate {
         Fallback::Allow => Gate::Open,
         Fallback::Token => Gate::Token,
         Fallback::Deny => Gate::Closed,
+        Fallback::Approval => Gate::Approval,
     }
 }

@@ -12,16 +12,15 @@ const ARGUMENTS: &str = "arguments";
 
 impl Pipeline {
     pub(super) async fn unwrap_relay(&self, mut call: Call) -> Result<Call> {
-        let relay = self.catalogue.find(&call.tool)?;
+        let relay = self.find(&call.tool)?;
         if !matches!(relay.tool.body, Body::Relay) {
             return Ok(call);
         }
-        self.offer(&relay.tool)?;
-        let mut own = arguments::check(relay.input(&self.seats), call.arguments)?;
-        let target = &self
-            .catalogue
-            .find(own.get("tool_name").and_then(Value::as_str).unwrap_or_default())?
-            .tool;
+        // The call that it carries is held to the scope.
+        self.configured_for(&relay.tool)?;
+        let mut own = arguments::check(relay.input(&self.shared.seats), call.arguments)?;
+        let target =
+            &self.find(own.get("tool_name").and_then(Value::as_str).unwrap_or_default())?.tool;
         if matches!(target.body, Body::Relay) {
             return Err(ToolError::invalid(
                 "tool_name",
@@ -34,9 +33,7 @@ impl Pipeline {
             return Err(ToolError::new(Code::PolicyDenied, message, "Use stack.call_write."));
         }
 
-        if let Some(cap) = limits::cap(&self.stack.policy, &relay.tool.name) {
-            limits::refuse(self.stack.state.spend(vec![cap]).await?)?;
-        }
+        limits::spend_cap(&self.stack, &relay.tool.name).await?;
 
         let json = own.get(ARGUMENTS).and_then(Value::as_str).unwrap_or("{}");
         call.arguments = serde_json::from_str::<Map<_, _>>(json).map_err(|_| {

@@ -11,7 +11,8 @@ use serde_json::{Value, json};
 use tokio::task::{AbortHandle, JoinHandle};
 use tokio_util::task::TaskTracker;
 
-use super::{Call, Caller, Consent, writes};
+use super::{Call, Consent, writes};
+use crate::caller::Caller;
 use crate::error::{Code, Result, ToolError};
 use crate::service::Service;
 use crate::tools::kit::Tool;
@@ -55,6 +56,7 @@ impl Running {
 
     pub async fn answer<F>(
         &self,
+        caller: &Caller,
         tool: &Tool,
         mut call: Call,
         start: impl FnOnce(Call) -> F,
@@ -63,11 +65,9 @@ impl Running {
         F: Future<Output = Result<Value>> + Send + 'static,
     {
         call.arguments.sort_keys();
-        let key = json!([call.caller.name(), tool.name, call.arguments]).to_string();
-        let patience = match call.caller {
-            Caller::CommandLine => Duration::MAX,
-            _ => self.answer_within,
-        };
+        let rights = json!([*caller.name, caller.scope, caller.service_keys(), caller.is_owner]);
+        let key = json!([rights, tool.name, call.arguments]).to_string();
+        let patience = if caller.is_owner { Duration::MAX } else { self.answer_within };
 
         // The repeat that collects a prompted write comes without the answer, so consent is not in
         // the key. An answer itself is always heard.
@@ -99,6 +99,17 @@ impl Running {
                 Err(self.still_running(tool))
             }
         }
+    }
+
+    /// For a write that is no tool's call.
+    pub async fn to_its_end(
+        &self,
+        write: impl Future<Output = Result<Value>> + Send + 'static,
+    ) -> Result<Value> {
+        if self.writes.is_closed() {
+            return Err(shutting_down());
+        }
+        self.writes.spawn(write).await.map_err(ToolError::internal)?
     }
 
     pub async fn finish_writes(&self) {

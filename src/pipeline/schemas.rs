@@ -62,7 +62,8 @@ fn names_instance(tool: &Tool, seats: &[&Seat]) -> bool {
 
 fn takes_token(tool: &Tool, seats: &[&Seat]) -> bool {
     let needs_token = |seat: &&Seat| policy::gate(seat.permissions, tool.tier) == Gate::Token;
-    tool.highest_tier == Tier::Destructive || seats.iter().any(needs_token)
+    !tool.body.is_never_confirmed()
+        && (tool.highest_tier == Tier::Destructive || seats.iter().any(needs_token))
 }
 
 /// The tool's own arguments, and those that the pipeline takes out again.
@@ -83,18 +84,23 @@ pub fn input(tool: &Tool, seats: &[&Seat]) -> Schema {
 /// One object that covers the tool's result and, for a write, its plan.
 fn output(tool: &Tool) -> Schema {
     let mut schema = (tool.result)();
-    if super::writes(tool) {
+    if super::writes(tool) && !tool.body.is_never_confirmed() {
         schema.shift_remove("required");
         let fields = [
             ("needs_confirm", "boolean"),
             (CONFIRM_TOKEN, "string"),
             ("expires_in_seconds", "integer"),
+            ("needs_approval", "boolean"),
+            ("proposal_id", "string"),
             ("dry_run", "boolean"),
             ("change_id", "string"),
             ("summary", "string"),
             ("hint", "string"),
         ];
         fields.into_iter().for_each(|(name, kind)| add(&mut schema, name, json!({ "type": kind })));
+    }
+    if tool.previews.is_some() {
+        add(&mut schema, "proposal_id", json!({ "type": "string" }));
     }
     if matches!(tool.body, Body::WriteAcross(_)) {
         add(&mut schema, NOT_ATTEMPTED, json!({ "type": "array", "items": { "type": "string" } }));

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
+use crate::caller::Caller;
 use crate::config::{Config, Mode, Permissions};
 use crate::error::{Code, Result, ToolError};
 use crate::service::Service;
@@ -20,7 +21,7 @@ pub struct Seat {
     pub is_default: bool,
 }
 
-pub struct Seats(Vec<Seat>);
+pub struct Seats(Vec<Arc<Seat>>);
 
 impl Seats {
     pub fn new(config: &Config, state: &Arc<State>) -> Self {
@@ -47,7 +48,15 @@ impl Seats {
                 is_default: settings.is_default,
             }
         });
-        Self(seats.collect())
+        Self(seats.map(Arc::new).collect())
+    }
+
+    pub fn covered_by(&self, caller: &Caller) -> Self {
+        Self(self.0.iter().filter(|seat| caller.covers(seat.instance.service)).cloned().collect())
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Seat> {
+        self.0.iter().map(Arc::as_ref)
     }
 
     pub fn instances(&self) -> impl Iterator<Item = Arc<Instance>> {
@@ -55,18 +64,18 @@ impl Seats {
     }
 
     pub fn of(&self, service: Service) -> impl Iterator<Item = &Seat> {
-        self.0.iter().filter(move |seat| seat.instance.service == service)
+        self.all().filter(move |seat| seat.instance.service == service)
     }
 
     /// Those that `tool` can act on.
     pub fn for_tool(&self, tool: &Tool) -> impl Iterator<Item = &Seat> {
-        self.0.iter().filter(move |seat| {
+        self.all().filter(move |seat| {
             tool.body.service().is_none_or(|service| seat.instance.service == service)
         })
     }
 
     pub fn with_identity(&self, identity: &str) -> Option<&Seat> {
-        self.0.iter().find(|seat| seat.instance.identity == identity)
+        self.all().find(|seat| seat.instance.identity == identity)
     }
 
     /// A service's only instance is not in the schema, and may still be named.

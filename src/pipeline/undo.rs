@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use super::write::Attempt;
-use super::{Caller, Job, Pipeline};
+use super::{Job, Pipeline};
 use crate::error::{Code, Result, ToolError};
 use crate::tools::kit::{Body, Tool, WriteBody};
 
@@ -14,7 +14,6 @@ impl Pipeline {
         &'a self,
         tool: &'a Tool,
         arguments: Map<String, Value>,
-        caller: Caller,
     ) -> Result<Job<'a>> {
         let change_id =
             arguments.get("change_id").and_then(Value::as_str).unwrap_or_default().to_owned();
@@ -36,15 +35,14 @@ impl Pipeline {
             .map_err(ToolError::internal)?;
 
         let seat = self.seats.with_identity(&entry.attempted.instance).ok_or_else(unknown)?;
-        let Body::Write(service, WriteBody { undo: Some(undo), .. }) =
-            &self.catalogue.find(&entry.attempted.tool)?.tool.body
-        else {
+        let judged_as = &self.find(&entry.attempted.tool)?.tool;
+        let Body::Write(service, WriteBody { undo: Some(undo), .. }) = &judged_as.body else {
             return Err(refusal("this version cannot reverse it"));
         };
         let capped_as = vec![tool.name.clone(), format!("{}.{}", service.key(), undo.capped_as)];
-        let attempt = self.attempt(tool, vec![seat], caller, arguments.into());
+        let attempt = self.attempt(tool, vec![seat], arguments.into());
         let plan = (undo.plan)(Arc::clone(&seat.instance), reversal);
-        Ok(Job::Write(Attempt { capped_as, undoes: Some(change_id), ..attempt }, plan))
+        Ok(Job::Write(Attempt { judged_as, capped_as, undoes: Some(change_id), ..attempt }, plan))
     }
 }
 

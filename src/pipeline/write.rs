@@ -7,9 +7,10 @@ use futures_util::future::BoxFuture;
 use serde_json::{Value, json};
 
 use super::confirm::{self, Answer, Approval, Consent};
+use super::limits;
 use super::policy::{self, Gate};
 use super::seat::{self, Seat};
-use super::{Caller, limits};
+use crate::caller::Scope;
 use crate::digest::digest;
 use crate::error::{Result, ToolError};
 use crate::state::Allowance;
@@ -20,7 +21,8 @@ pub struct Attempt<'a> {
     /// The instance that was called, or for a `stack.*` tool all of them.
     pub seats: Vec<&'a Seat>,
     pub tool: &'a Tool,
-    pub caller: Caller,
+    /// The tool whose scope applies: for an undo, the one that made the change.
+    pub judged_as: &'a Tool,
     /// With their defaults filled in, and without the token.
     pub arguments: Value,
     /// What else a token is for, which the summary leaves out.
@@ -29,6 +31,7 @@ pub struct Attempt<'a> {
     pub capped_as: Vec<String>,
     /// The change that this reverses.
     pub undoes: Option<String>,
+    pub approved_by: Option<String>,
 }
 
 /// Who has agreed so far, or who could.
@@ -57,6 +60,12 @@ pub enum Checked<'a> {
     Ready(Ready<'a>),
 }
 
+impl<'a> Checked<'a> {
+    pub fn ready(&self) -> Option<&Ready<'a>> {
+        if let Self::Ready(ready) = self { Some(ready) } else { None }
+    }
+}
+
 /// A plan that the policy permits, and that may still need confirmation.
 pub struct Ready<'a> {
     pub plan: Plan,
@@ -70,6 +79,13 @@ pub enum Gated {
     Open(Vec<Allowance>),
     /// The reply that asks for confirmation.
     Asks(Value),
+    /// It is for the owner to decide.
+    Parks,
+}
+
+pub enum Ran<'a> {
+    Answered(Value),
+    ToBeParked(Ready<'a>),
 }
 
 impl<'a> Attempt<'a> {
@@ -78,7 +94,7 @@ impl<'a> Attempt<'a> {
         make_plan: BoxFuture<'static, Result<Step>>,
         consent: Consent,
         token: Option<&str>,
-    ) -> Result<Value> {
+    ) -> Result<Ran<'a>> {
         self.permit()?;
         // An answer uses its prompt up whatever follows; a model's token survives a cap.
         if !matches!(consent, Consent::Answered(..)) {
@@ -96,15 +112,20 @@ impl<'a> Attempt<'a> {
             .await
             .map_err(|error| if approval.is_some() { confirm::spent(error) } else { error })?;
         let mut ready = match self.check(step)? {
-            Checked::AlreadyDone(result) => return Ok(report(&[], result)),
+            Checked::AlreadyDone(result) => return Ok(Ran::Answered(report(&[], result))),
             Checked::Ready(ready) => ready,
         };
         match self.gate(&ready.plan, &ready.seats, &ready.summary, &standing).await? {
-            Gated::Asks(question) => Ok(question),
+            Gated::Asks(question) => Ok(Ran::Answered(question)),
+            Gated::Parks => Ok(Ran::ToBeParked(ready)),
             Gated::Open(deletions) => {
                 let targets = std::mem::take(&mut ready.plan.targets);
                 let result = self.carry_out(ready, [self.caps(), deletions].concat()).await?;
-                Ok(if self.stack.policy.dry_run { result } else { report(&targets, result) })
+                Ok(Ran::Answered(if self.stack.policy.dry_run {
+                    result
+                } else {
+                    report(&targets, result)
+                }))
             }
         }
     }
@@ -127,6 +148,7 @@ impl<'a> Attempt<'a> {
         };
         let seats = self.touched_by(&plan)?;
         seats.iter().try_for_each(|seat| policy::permit(&self.stack.policy, seat, plan.tier))?;
+        policy::within_scope(&self.stack.caller, self.judged_as, plan.tier)?;
         Ok(Checked::Ready(Ready { summary: self.summary(&plan, &seats), plan, seats, apply }))
     }
 
@@ -140,12 +162,18 @@ impl<'a> Attempt<'a> {
     ) -> Result<Gated> {
         standing.approval().map_or(Ok(()), |approval| approval.covers(plan))?;
         confirm::refuse_if_too_long(summary)?;
+        let gate = self.gate_before(plan, seats);
         let standing = match standing {
-            Standing::CanAsk if !self.may_prompt(seats) => &Standing::Unconfirmed,
+            Standing::CanAsk if !self.may_prompt(seats, gate) => &Standing::Unconfirmed,
             standing => standing,
         };
-        let gates = seats.iter().map(|seat| policy::gate(seat.permissions, plan.tier));
-        let by_prompt = match (standing, gates.max().unwrap_or(Gate::Closed)) {
+        let by_prompt = match (standing, gate) {
+            (Standing::Unconfirmed, Gate::Approval) => return Ok(Gated::Parks),
+            // Another process that shares the state file may have issued these.
+            (Standing::Token(_), Gate::Approval) => return Err(confirm::only_the_owner()),
+            (_, Gate::Approval) if !self.stack.caller.is_owner => {
+                return Err(confirm::only_the_owner());
+            }
             (Standing::CanAsk, _) if self.should_ask(plan, seats) => true,
             (Standing::CanAsk | Standing::Accepted(_) | Standing::Given, _) | (_, Gate::Open) => {
                 return Ok(Gated::Open(Vec::new()));
@@ -225,14 +253,28 @@ impl<'a> Attempt<'a> {
         Ok(confirm::not_accepted())
     }
 
-    fn may_prompt(&self, seats: &[&Seat]) -> bool {
-        self.caller == Caller::CommandLine || seats.iter().all(|seat| seat.permissions.elicitation)
+    fn gate_before(&self, plan: &Plan, seats: &[&Seat]) -> Gate {
+        if self.stack.caller.scope == Scope::Propose {
+            return Gate::Approval;
+        }
+        seats
+            .iter()
+            .map(|seat| policy::gate(seat.permissions, plan.tier))
+            .max()
+            .unwrap_or(Gate::Closed)
     }
 
-    /// At the terminal a person is asked before any delete, even where a model would not be.
+    fn may_prompt(&self, seats: &[&Seat], gate: Gate) -> bool {
+        self.stack.caller.is_owner
+            || (gate != Gate::Approval && seats.iter().all(|seat| seat.permissions.elicitation))
+    }
+
+    /// The owner is asked before any delete, even where a model would not be.
     pub fn should_ask(&self, plan: &Plan, seats: &[&Seat]) -> bool {
+        let caller = &self.stack.caller;
         seats.iter().any(|seat| policy::needs_confirmation(seat.permissions, plan.tier))
-            || (self.caller == Caller::CommandLine && plan.tier == Tier::Destructive)
+            || caller.scope == Scope::Propose
+            || (caller.is_owner && plan.tier == Tier::Destructive)
     }
 
     /// All that a token is bound to, besides the targets. One that stands for a prompt is no
@@ -241,7 +283,7 @@ impl<'a> Attempt<'a> {
         let instances: Vec<_> = self.seats.iter().map(|seat| &seat.instance.identity).collect();
         digest(
             &json!([
-                self.caller.name(),
+                *self.stack.caller.name,
                 self.tool.name,
                 instances,
                 self.arguments,

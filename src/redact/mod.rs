@@ -11,7 +11,7 @@ use secrecy::ExposeSecret;
 use serde_json::Value;
 
 pub use self::credentials::holds_mask;
-use crate::config::Config;
+use crate::config::{Config, Webhook};
 use crate::service::Service;
 
 const MASK: &str = "[redacted]";
@@ -31,6 +31,7 @@ impl Redactor {
     pub fn for_config(config: &Config) -> Self {
         let mut secrets = Vec::new();
         secrets.extend(config.server.bearer_token.iter().map(|token| token.expose_secret().into()));
+        secrets.extend(config.approvals.webhook.iter().flat_map(Webhook::secrets));
         for endpoint in config.instances.iter().map(|instance| &instance.endpoint) {
             secrets.push(endpoint.api_key.expose_secret().into());
             secrets

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use rusqlite::{Row, params};
 use serde_json::json;
 
-use super::State;
+use super::{State, millis};
 use crate::error::Result;
 
 /// The oldest go first, however young, so that a runaway caller cannot fill the disk.
@@ -24,6 +24,8 @@ pub struct Attempted {
     pub summary: String,
     /// The change that this one reverses.
     pub undoes: Option<String>,
+    /// The person who approved it, if it was a proposal.
+    pub approved_by: Option<String>,
 }
 
 pub struct Ended {
@@ -47,6 +49,8 @@ pub struct AuditEntry {
 /// Which entries to read. Those of other servers are never among them.
 pub struct AuditQuery {
     pub instances: Vec<String>,
+    /// Only this caller's.
+    pub caller: Option<String>,
     pub change_id: Option<String>,
     pub tool: Option<String>,
     pub offset: usize,
@@ -64,15 +68,15 @@ impl State {
         attempted: Attempted,
         retention: Duration,
     ) -> Result<bool> {
-        let retention = i64::try_from(retention.as_millis()).unwrap_or(i64::MAX);
+        let retention = millis(retention);
         self.transact(move |db, now| {
-            let Attempted { change_id, caller, instance, source, tool, summary, undoes } = attempted;
+            let Attempted { change_id, caller, instance, source, tool, summary, undoes, approved_by } = attempted;
             if db.prepare(&format!("{UNDONE_BY} = ?"))?.exists([&undoes])? {
                 return Ok(false);
             }
             db.execute(
-                "INSERT INTO audit (at, change_id, caller, instance, source, tool, summary, undoes) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                params![now, change_id, caller, instance, source, tool, summary, undoes],
+                "INSERT INTO audit (at, change_id, caller, instance, source, tool, summary, undoes, approved_by) VALUES (?, ?,  ?, ?, ?, ?, ?, ?, ?)",
+                params![now, change_id, caller, instance, source, tool, summary, undoes, approved_by],
             )?;
             db.execute("DELETE FROM audit WHERE id <= last_insert_rowid() - ?", [MOST_ENTRIES])?;
             db.execute("DELETE FROM audit WHERE at < ?", [now.saturating_sub(retention)])?;
@@ -93,14 +97,14 @@ impl State {
     /// Newest first, and how many there are in all.
     pub async fn audit(self: &Arc<Self>, query: AuditQuery) -> Result<(Vec<AuditEntry>, usize)> {
         const MATCHING: &str = "FROM audit WHERE instance IN (SELECT value FROM json_each(?1))
-            AND (?2 IS NULL OR change_id = ?2) AND (?3 IS NULL OR replace(tool, '.', '_') = replace(?3, '.', '_'))";
+            AND (?2 IS NULL OR change_id = ?2) AND (?3 IS NULL OR replace(tool, '.', '_') = replace(?3, '.', '_'))
+            AND (?4 IS NULL OR caller = ?4)";
         self.transact(move |db, _| {
-            let AuditQuery { instances, change_id, tool, offset, limit } = query;
-            let filter = params![json!(instances).to_string(), change_id, tool];
+            let AuditQuery { instances, caller, change_id, tool, offset, limit } = query;
+            let filter = params![json!(instances).to_string(), change_id, tool, caller];
             let total: u32 = db.query_row(&format!("SELECT count(*) {MATCHING}"), filter, |row| row.get(0))?;
             let mut select = db.prepare(&format!(
-                "SELECT at, change_id, caller, instance, source, tool, summary, undoes, outcome, detail, reversal, redacted,
-                 ({UNDONE_BY} = audit.change_id) {MATCHING} ORDER BY id DESC LIMIT {limit} OFFSET {offset}"
+                "SELECT *, ({UNDONE_BY} = audit.change_id) AS undone_by {MATCHING} ORDER BY id DESC LIMIT {limit} OFFSET {offset}"
             ))?;
             let entries = select.query_map(filter, entry)?.collect::<Result<_, _>>()?;
             Ok((entries, total as usize))
@@ -110,26 +114,25 @@ impl State {
 }
 
 fn entry(row: &Row) -> rusqlite::Result<AuditEntry> {
-    let (
-        at,
-        change_id,
-        caller,
-        instance,
-        source,
-        tool,
-        summary,
-        undoes,
-        outcome,
-        detail,
-        reversal,
-        redacted,
-        undone_by,
-    ) = row.try_into()?;
     Ok(AuditEntry {
-        at: Timestamp::from_millisecond(at).unwrap_or_default(),
-        attempted: Attempted { change_id, caller, instance, source, tool, summary, undoes },
-        ended: Ended { outcome, detail, reversal, redacted },
-        undone_by,
+        at: Timestamp::from_millisecond(row.get("at")?).unwrap_or_default(),
+        attempted: Attempted {
+            change_id: row.get("change_id")?,
+            caller: row.get("caller")?,
+            instance: row.get("instance")?,
+            source: row.get("source")?,
+            tool: row.get("tool")?,
+            summary: row.get("summary")?,
+            undoes: row.get("undoes")?,
+            approved_by: row.get("approved_by")?,
+        },
+        ended: Ended {
+            outcome: row.get("outcome")?,
+            detail: row.get("detail")?,
+            reversal: row.get("reversal")?,
+            redacted: row.get("redacted")?,
+        },
+        undone_by: row.get("undone_by")?,
     })
 }
 

@@ -2,6 +2,7 @@
 
 mod audit;
 mod open;
+mod proposals;
 mod readings;
 mod repairs;
 mod searches;
@@ -16,6 +17,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 
 pub use self::audit::{Attempted, AuditEntry, AuditQuery, Ended};
+pub use self::proposals::{Decision, Parked, Parking, Proposal, ProposalQuery, ProposalStatus};
 pub use self::searches::SearchesToday;
 pub use self::stash::Stash;
 pub use self::tokens::Redeemed;
@@ -74,4 +76,8 @@ impl State {
             ..ToolError::new(Code::PolicyDenied, message, hint)
         }
     }
+}
+
+fn millis(duration: std::time::Duration) -> i64 {
+    i64::try_from(duration.as_millis()).unwrap_or(i64::MAX)
 }

@@ -7,7 +7,7 @@ use rusqlite::{OptionalExtension, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::State;
+use super::{State, millis};
 use crate::digest::{digest, random_hex};
 use crate::error::{Result, ToolError};
 
@@ -38,7 +38,7 @@ impl Stash {
     ) -> Result<()> {
         let (key, value) =
             (self.key(reference), serde_json::to_string(value).map_err(ToolError::internal)?);
-        let ttl = i64::try_from(ttl.as_millis()).unwrap_or(i64::MAX);
+        let ttl = millis(ttl);
         self.state
             .transact(move |db, now| {
                 db.execute("DELETE FROM stash WHERE expires_at <= ?", [now])?;
@@ -49,6 +49,17 @@ impl Stash {
             })
             .await?;
         Ok(())
+    }
+
+    /// Keeps a value for `ttl` from now, if it would go sooner.
+    pub async fn keep(&self, reference: &str, ttl: Duration) -> Result<()> {
+        let (key, ttl) = (self.key(reference), millis(ttl));
+        let update = "UPDATE stash SET expires_at = max(expires_at, ?) WHERE key = ?";
+        self.state
+            .transact(move |db, now| {
+                db.execute(update, params![now.saturating_add(ttl), key]).map(drop)
+            })
+            .await
     }
 
     /// `None` if it is unknown, taken, expired or of another kind.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rusqlite::{OptionalExtension, params};
 
-use super::State;
+use super::{State, millis};
 use crate::digest::{digest, random_hex};
 use crate::error::{Result, ToolError};
 
@@ -34,7 +34,7 @@ impl State {
     ) -> Result<String> {
         let token = random_hex().map_err(ToolError::internal)?;
         let (hash, request, targets) = (digest(&token), request.to_owned(), targets.join("\n"));
-        let ttl = i64::try_from(ttl.as_millis()).unwrap_or(i64::MAX);
+        let ttl = millis(ttl);
         self.transact(move |db, now| {
             db.execute("DELETE FROM tokens WHERE expires_at < ?", [now - KEEP_EXPIRED_MS])?;
             let row = params![hash, request, targets, now, now.saturating_add(ttl)];

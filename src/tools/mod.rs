@@ -26,7 +26,7 @@ mod sonarr;
 mod stack;
 
 use self::kit::Tool;
-pub use self::stack::script;
+pub use self::stack::{proposal, script};
 
 /// In the order in which they are listed.
 pub fn all() -> Vec<Tool> {

@@ -8,29 +8,37 @@ use http::header::{ACCEPT, AUTHORIZATION};
 use http::{HeaderMap, HeaderName, HeaderValue};
 use reqwest::{Certificate, ClientBuilder, redirect, retry};
 use secrecy::ExposeSecret;
+use url::Url;
 
 use super::dialect;
 use super::fault::Fault;
-use crate::config::Endpoint;
+use crate::config::{Endpoint, is_loopback};
 use crate::service::Service;
 
 const LONGEST_CONNECT: Duration = Duration::from_secs(10);
 
 pub fn target(service: Service, endpoint: &Endpoint) -> Result<Target, Fault> {
-    #[expect(clippy::disallowed_methods, reason = "this is the transport")]
-    let mut builder = reqwest::Client::builder()
-        .user_agent(concat!("arrstack/", env!("CARGO_PKG_VERSION")))
+    let builder = builder(&endpoint.url)
         .default_headers(headers(service, endpoint)?)
         // Ahead of the answer's timeout, so that a write that never left is known not to have.
-        .connect_timeout(LONGEST_CONNECT.min(endpoint.timeout.mul_f32(0.9)))
-        .redirect(redirect::Policy::none())
-        .retry(retry::never());
-    if endpoint.is_loopback() {
-        builder = builder.no_proxy();
-    }
+        .connect_timeout(LONGEST_CONNECT.min(endpoint.timeout.mul_f32(0.9)));
     let client = with_tls(builder, endpoint)?.build().map_err(Fault::setup)?;
     let baseurl = format!("{}{}", endpoint.url.as_str().trim_end_matches('/'), api_root(service));
     Ok(Target { baseurl, client })
+}
+
+/// What every client has in common, also one for a `url` that is no service's.
+pub fn builder(url: &Url) -> ClientBuilder {
+    #[expect(clippy::disallowed_methods, reason = "this is the transport")]
+    let mut builder = reqwest::Client::builder()
+        .user_agent(concat!("arrstack/", env!("CARGO_PKG_VERSION")))
+        .redirect(redirect::Policy::none())
+        .retry(retry::never());
+    if is_loopback(url) {
+        builder = builder.no_proxy();
+    }
+    // Loading the system's roots takes milliseconds, and no redirect leaves the origin.
+    if url.scheme() == "http" { builder.tls_certs_only([]) } else { builder }
 }
 
 /// Such as `/api/v3`.
@@ -92,8 +100,7 @@ fn headers(service: Service, endpoint: &Endpoint) -> Result<HeaderMap, Fault> {
 
 fn with_tls(builder: ClientBuilder, endpoint: &Endpoint) -> Result<ClientBuilder, Fault> {
     if endpoint.url.scheme() == "http" {
-        // Loading the system's roots takes milliseconds, and no redirect leaves the origin.
-        return Ok(builder.tls_certs_only([]));
+        return Ok(builder);
     }
     if !endpoint.verify_tls {
         return Ok(builder.tls_danger_accept_invalid_certs(true));

@@ -14,6 +14,7 @@ mod reader;
 mod reply;
 mod row_stream;
 mod sign_in;
+pub mod webhook;
 mod writer;
 
 use std::sync::Arc;

@@ -29,7 +29,10 @@ fn only_these_layers_may_name_these_things() {
         (".writer(", &["src/pipeline/write.rs"]),
         ("crate::pipeline", &["src/mcp", "src/cli", "src/pipeline"]),
         ("crate::tools::", &["src/mcp", "src/tools", "src/pipeline", "src/cli"]),
-        ("arrstack::", &["src/tools", "src/pipeline", "src/transport", "src/mcp", "src/cli"]),
+        (
+            "arrstack::",
+            &["src/tools", "src/pipeline", "src/transport", "src/mcp", "src/cli", "src/caller.rs"],
+        ),
     ];
     let sources = files(Path::new("src"));
     for (name, allowed) in rules {

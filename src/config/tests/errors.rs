@@ -34,7 +34,7 @@ fn a_fault_in_the_file_is_given_its_line_and_fix() {
         ),
         ("policy:\n\tread_only: true", "line 2: this is not valid YAML (tab"),
         ("policy:\n  read_only:true", "policy must hold `key: value` lines"),
-        ("permissions: {fallback: approval}", "this version has no approvals"),
+        ("approvals: {webhook: {format: ntfy}}", "needs a url"),
         ("permissions: {mode: all}", "must be one of: readonly, confirm, full"),
         ("limits: {answer_seconds: 1e99}", "a plain number of seconds"),
         ("transport: {stdio: false}", "enables nothing"),

@@ -4,13 +4,14 @@ use http::Method;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::order::{Ledger, Order};
+use super::held::Ledger;
 use super::reference::Question;
 use super::snippets::Chore;
 use crate::error::{Code, Result, ToolError};
 use crate::pipeline::confirm::CONFIRM_TOKEN;
-use crate::pipeline::seat::{self, INSTANCE};
-use crate::pipeline::{Call, Caller, Consent, Pipeline, envelope, writes};
+use crate::pipeline::order::{self, Order};
+use crate::pipeline::seat::INSTANCE;
+use crate::pipeline::{Call, Consent, Pipeline, RUN_SCRIPT, envelope, writes};
 use crate::service::Service;
 use crate::spelling::Spelling;
 use crate::tools::kit::{Body, from_json, without_ceiling};
@@ -19,16 +20,14 @@ use crate::{suggest, text};
 
 pub enum Action {
     Read(Order),
-    Write(Order),
-    Snippet(Chore),
     Reference(Question),
+    InTurn(Change),
 }
 
-impl Action {
-    /// It must wait its turn. A snippet that is saved can then be run without awaiting that.
-    pub fn is_write(&self) -> bool {
-        matches!(self, Self::Write(_) | Self::Snippet(_))
-    }
+/// A snippet takes its turn too, so that one that is saved can be run without awaiting that.
+pub enum Change {
+    Write(Order),
+    Snippet(Chore),
 }
 
 #[derive(Deserialize)]
@@ -60,12 +59,12 @@ impl Pipeline {
             }
             "help" | "search" | "describe" => return from_json(tagged()).map(Action::Reference),
             "snippet_list" | "snippet_get" | "snippet_save" | "snippet_delete" => {
-                return from_json(tagged()).map(Action::Snippet);
+                return from_json(tagged()).map(Change::Snippet).map(Action::InTurn);
             }
             _ => self.curated(action, parameters).await?,
         };
         Ok(if writes(&self.entry(&order)?.tool) {
-            Action::Write(order)
+            Action::InTurn(Change::Write(order))
         } else {
             Action::Read(order)
         })
@@ -76,13 +75,13 @@ impl Pipeline {
         let call = Call {
             tool: name.to_owned(),
             arguments,
-            caller: Caller::Stdio,
+
             consent: Consent::ByToken,
             spelling: Spelling::Dotted,
             progress: None,
         };
         let Call { tool, arguments, .. } = self.unwrap_relay(call).await?;
-        let tool = &self.catalogue.find(&tool)?.tool;
+        let tool = &self.find(&tool)?.tool;
         if matches!(tool.body, Body::Script) {
             return Err(ToolError::invalid(
                 "action",
@@ -91,7 +90,7 @@ impl Pipeline {
             ));
         }
         if arguments.contains_key(CONFIRM_TOKEN) {
-            return Err(super::order::cannot_confirm());
+            return Err(order::cannot_confirm());
         }
         Ok(Order::curated(tool.name.clone(), arguments))
     }
@@ -128,29 +127,41 @@ impl Pipeline {
                 )
                 .choose_from(known())
             })?;
-        self.seats.of(service).next().ok_or_else(|| seat::not_configured(service))?;
+        self.reaches(service)?;
         let instance = instance.clone().or(named).map(|name| (INSTANCE.to_owned(), name.into()));
         Ok((service, instance.into_iter().collect()))
     }
 
-    /// All that a script ever sees comes through here.
-    pub(super) async fn answer(
-        &self,
-        action: Action,
-        caller: Caller,
-        ledger: &mut Ledger,
-    ) -> Result<Value> {
-        let answer = match action {
-            Action::Reference(question) => self.look_up(question),
-            Action::Snippet(chore) => self.tend_snippets(chore, caller).await,
-            Action::Read(order) => {
-                without_ceiling(self.read(&order, caller)).await.map(|it| self.shown(&order, it))
-            }
-            Action::Write(order) => {
-                self.write_or_hold(&order, caller, ledger).await.map(|it| self.shown(&order, it))
+    pub(super) async fn read(&self, order: &Order) -> Result<Value> {
+        let result = without_ceiling(self.at_once(order)).await;
+        result.map(|it| self.shown(order, it)).map_err(|error| self.scrubbed(error))
+    }
+
+    pub(super) async fn change(&self, change: Change, ledger: &mut Ledger) -> Result<Value> {
+        let answer = match change {
+            Change::Snippet(chore) => self.tend_snippets(chore).await,
+            Change::Write(order) => {
+                self.write(&order, ledger).await.map(|it| self.shown(&order, it))
             }
         };
         answer.map_err(|error| self.scrubbed(error))
+    }
+
+    async fn write(&self, order: &Order, ledger: &mut Ledger) -> Result<Value> {
+        let tool = &self.entry(order)?.tool;
+        if tool.body.has_plan() {
+            return self.write_or_hold(order, ledger).await;
+        }
+        self.offer(tool)?;
+        if !writes(&self.find(RUN_SCRIPT)?.tool) {
+            let hint = format!("Call {} by itself.", tool.name);
+            return Err(ToolError::new(
+                Code::PolicyDenied,
+                "This caller's scripts only read.",
+                hint,
+            ));
+        }
+        self.at_once(order).await
     }
 
     fn shown(&self, order: &Order, mut result: Value) -> Value {

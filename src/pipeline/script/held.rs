@@ -1,23 +1,28 @@
 //! A run's held writes, confirmed as one plan. The script does not run again: its calls are stored
 //! under the token, and planned afresh.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use arrstack::Tier;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::beside;
-use super::order::{self, Order};
 use crate::error::{Code, Result, ToolError};
+use crate::pipeline::batch;
 use crate::pipeline::confirm::{self, CONFIRM_TOKEN, PROMPT_TOKEN};
-use crate::pipeline::write::{Attempt, Checked, Gated, Ready, Standing};
-use crate::pipeline::{Consent, Pipeline, limits};
-use crate::state::{Allowance, Stash};
+use crate::pipeline::order::Order;
+use crate::pipeline::write::{Attempt, Checked, Gated, Standing};
+use crate::pipeline::{Consent, Pipeline, RUN_SCRIPT};
+use crate::state::Stash;
 use crate::text;
-use crate::tools::kit::{Plan, Target};
-use crate::tools::script::Outcome;
+use crate::tools::kit::Plan;
+use crate::tools::script::{Outcome, Write};
+
+#[derive(Default)]
+pub struct Ledger {
+    pub writes: Vec<Write>,
+    pub held: Vec<Order>,
+}
 
 #[derive(Deserialize, Serialize)]
 struct Run {
@@ -25,9 +30,22 @@ struct Run {
     outcome: Outcome,
 }
 
-type Planned<'a> = Vec<(Attempt<'a>, Checked<'a>)>;
-
 impl Pipeline {
+    pub(super) async fn write_or_hold(&self, order: &Order, ledger: &mut Ledger) -> Result<Value> {
+        let (attempt, checked) = self.plan(order).await?;
+        let is_free = ledger.held.is_empty();
+        let summary = match checked {
+            Checked::AlreadyDone(result) if is_free => return Ok(result),
+            Checked::Ready(ready) if is_free && !attempt.should_ask(&ready.plan, &ready.seats) => {
+                return batch::send(&attempt, ready, attempt.caps(), &mut ledger.writes).await;
+            }
+            Checked::AlreadyDone(_) => None,
+            Checked::Ready(ready) => Some(ready.summary),
+        };
+        ledger.held.push(order.clone());
+        Ok(json!({ "held": true, "summary": summary }))
+    }
+
     pub(super) async fn confirm_held(
         &self,
         whole: &Attempt<'_>,
@@ -50,7 +68,7 @@ impl Pipeline {
             Consent::Answered(_, prompt) => prompt.as_str(),
             _ => token.unwrap_or_default(),
         };
-        let run: Option<Run> = self.held_runs(whole).get(presented.trim()).await?;
+        let run: Option<Run> = self.held_runs().get(presented.trim()).await?;
         match (whole.standing(consent, token).await, run) {
             (Ok(standing), Some(run)) => self.settle(whole, run, &standing).await,
             (Ok(_), None) => Err(ToolError::new(
@@ -76,8 +94,6 @@ impl Pipeline {
         let mut result = json!(run.outcome);
         if let (Some(Value::Object(question)), Value::Object(fields)) = (asked, &mut result) {
             fields.extend(question);
-            let hint = "The held writes have not been sent. Show the summary to the user; if they agree, repeat this call with confirm_token.";
-            fields.insert("hint".into(), hint.into());
         }
         if self.stack.policy.dry_run
             && let Value::Object(fields) = &mut result
@@ -87,131 +103,51 @@ impl Pipeline {
         Ok(result)
     }
 
-    /// The question, if there is one to ask.
+    /// The question or the proposal, if they are not sent now.
     async fn ask_or_apply(
         &self,
         whole: &Attempt<'_>,
         run: &mut Run,
         standing: &Standing,
     ) -> Result<Option<Value>> {
-        let mut planned = Planned::new();
-        for order in &run.held {
-            let plan = self.plan(order, whole.caller).await;
-            planned.push(plan.map_err(|error| {
-                if standing.approval().is_some() { confirm::spent(error) } else { error }
-            })?);
-        }
-        let Some(plan) = combined(&planned, &run.outcome) else { return Ok(None) };
+        let batch = self.plan_all(&run.held).await.map_err(|error| {
+            if standing.approval().is_some() { confirm::spent(error) } else { error }
+        })?;
+        let Some(plan) = batch.plan() else { return Ok(None) };
+        let plan = Plan { summary: summary(&plan.summary, run), ..plan };
         let seats = whole.touched_by(&plan)?;
+        batch.check_caps(&self.stack).await?;
 
-        limits::refuse(self.stack.state.check(all_caps(&planned)).await?)?;
-
-        let deletions = match whole.gate(&plan, &seats, &plan.summary, standing).await? {
-            Gated::Open(deletions) => deletions,
-            Gated::Asks(question) => {
+        match whole.gate(&plan, &seats, &plan.summary, standing).await? {
+            Gated::Open(deletions) => {
+                batch.send(self, deletions, &mut run.outcome.writes).await.map(|_| None)
+            }
+            Gated::Parks => self.park(&batch, &plan, RUN_SCRIPT, None, None).await.map(Some),
+            Gated::Asks(mut question) => {
                 let token = [CONFIRM_TOKEN, PROMPT_TOKEN]
                     .iter()
                     .find_map(|name| question.get(name)?.as_str());
                 let ttl = self.stack.policy.confirm_token_ttl;
-                self.held_runs(whole).put_under(token.unwrap_or_default(), &*run, ttl).await?;
-                return Ok(Some(question));
+                self.held_runs().put_under(token.unwrap_or_default(), &*run, ttl).await?;
+                let hint = "The held writes have not been sent. Show the summary to the user; if they agree, repeat this call with confirm_token.";
+                question.as_object_mut().map(|fields| fields.insert("hint".into(), hint.into()));
+                Ok(Some(question))
             }
-        };
-        // All of them with the first write, so that the limit cannot stop the plan halfway.
-        let mut deletions = Some(deletions);
-        let count = planned.len();
-        for (place, (order, (attempt, checked))) in run.held.iter().zip(planned).enumerate() {
-            let Checked::Ready(ready) = checked else { continue };
-            let writes = &mut run.outcome.writes;
-            let send = async {
-                let ready = if place == 0 {
-                    Some(ready)
-                } else {
-                    self.still_as_shown(order, &attempt, ready.plan.targets).await?
-                };
-                let Some(ready) = ready else { return Ok(()) };
-                let allowances = [attempt.caps(), deletions.take().unwrap_or_default()].concat();
-                order::send(&attempt, ready, allowances, writes).await.map(drop)
-            };
-            send.await.map_err(|error| {
-                let message = format!("Held write {} of {count} did not succeed, and those after it were not sent. {}", place + 1, error.message);
-                ToolError { message, ..error }
-            })?;
         }
-        Ok(None)
     }
 
-    /// An earlier write of the same run may have changed what this one would do, or have done it.
-    async fn still_as_shown(
-        &self,
-        order: &Order,
-        attempt: &Attempt<'_>,
-        shown: Vec<Target>,
-    ) -> Result<Option<Ready<'_>>> {
-        let (_, Checked::Ready(fresh)) = self.plan(order, attempt.caller).await? else {
-            return Ok(None);
-        };
-        let was_shown =
-            |target: &Target| shown.iter().any(|it| it.fingerprint == target.fingerprint);
-        if fresh.plan.targets.iter().all(was_shown) {
-            return Ok(Some(fresh));
-        }
-        let message =
-            format!("It is no longer what was confirmed, and would now be: {}", fresh.summary);
-        Err(ToolError::new(
-            Code::StalePlan,
-            message,
-            "If that is wanted, make it in a call of its own.",
-        ))
-    }
-
-    fn held_runs(&self, whole: &Attempt) -> Stash {
-        Stash::new(Arc::clone(&self.stack.state), format!("scripts of {}", whole.caller.name()))
+    fn held_runs(&self) -> Stash {
+        Stash::new(Arc::clone(&self.stack.state), format!("scripts of {}", self.caller().name))
     }
 }
 
-/// `None` if nothing is left to do.
-fn combined(planned: &Planned, outcome: &Outcome) -> Option<Plan> {
-    let (mut lines, mut targets, mut tier) = (String::new(), Vec::new(), None::<Tier>);
-    for (number, (attempt, checked)) in (1..).zip(planned) {
-        let Checked::Ready(ready) = checked else {
-            lines += &format!(
-                "\n{number}. {} has nothing to do as things stand, and will not be sent.",
-                attempt.tool.name
-            );
-            continue;
-        };
-        lines += &format!("\n{number}. {}", ready.summary);
-        tier = tier.max(Some(ready.plan.tier));
-        for target in &ready.plan.targets {
-            let own = ready.seats.iter().find(|seat| {
-                target.instance.as_ref().is_none_or(|it| *it == seat.instance.identity)
-            })?;
-            let numbered = Target::new(&json!([number, target.fingerprint])).on(&own.instance);
-            targets.push(Target {
-                deletes_title: target.deletes_title,
-                erased_bytes: target.erased_bytes,
-                ..numbered
-            });
-        }
-    }
+fn summary(changes: &str, Run { held, outcome }: &Run) -> String {
     let made = match outcome.writes.len() {
         0 => String::new(),
         made => format!("\nThe script has made {} already.", text::counted(made, "other write")),
     };
-    let summary = format!(
-        "A script wants {}, in this order:{lines}{made}",
-        text::counted(planned.len(), "change")
-    );
-    Some(Plan::many(tier?, summary, targets))
-}
-
-/// What all of them would use of each cap.
-fn all_caps(planned: &Planned) -> Vec<Allowance> {
-    let mut caps = BTreeMap::<_, Allowance>::new();
-    let due = planned.iter().filter(|(_, checked)| matches!(checked, Checked::Ready(_)));
-    for cap in due.flat_map(|(attempt, _)| attempt.caps()) {
-        caps.entry(cap.meter.clone()).and_modify(|all| all.amount += cap.amount).or_insert(cap);
-    }
-    caps.into_values().collect()
+    format!(
+        "A script wants {}, in this order:\n{changes}{made}",
+        text::counted(held.len(), "change")
+    )
 }

@@ -2,12 +2,12 @@
 
 mod actions;
 mod held;
-mod order;
+
 mod reference;
 mod snippets;
 mod typings;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 use tokio::sync::Semaphore;
@@ -16,28 +16,31 @@ use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
 use self::actions::Action;
-use self::order::Ledger;
+use self::held::Ledger;
 pub use self::typings::typings;
-use super::catalogue::Catalogue;
-use super::{Caller, Consent, Pipeline, limits};
+use super::catalogue::Entry;
+use super::{Consent, Pipeline, limits};
 use crate::config::ScriptLimits;
 use crate::error::{Code, Result, ToolError};
 use crate::sandbox::{self, Call, Output, Source};
 use crate::service::Service;
-use crate::tools::kit::{Body, Offered, Tool, from_json};
-use crate::tools::script::{Outcome, Script};
+use crate::tools::kit::{Body, Tool, from_json};
+use crate::tools::script::{self, Outcome, Script};
 
 pub const WROTE_BEFORE: &str = "The script did send what `writes` lists.";
 
-/// What runs share. Nothing of it is made before the first.
+/// What runs share.
 pub struct Scripts {
     turns: Semaphore,
-    raw_tools: OnceLock<Catalogue>,
+    pub read_only: Entry,
 }
 
 impl Scripts {
     pub fn new(limits: &ScriptLimits) -> Self {
-        Self { turns: Semaphore::new(limits.at_once), raw_tools: OnceLock::new() }
+        Self {
+            turns: Semaphore::new(limits.at_once),
+            read_only: Entry::new(script::read_only_tool()),
+        }
     }
 }
 
@@ -46,26 +49,20 @@ impl Pipeline {
         self: &Arc<Self>,
         tool: &Tool,
         arguments: Map<String, Value>,
-        caller: Caller,
         consent: Consent,
         token: Option<&str>,
     ) -> Result<Value> {
         let script: Script = from_json(arguments.into())?;
         // The summary need not repeat the code, but the token is for this code alone.
         let seats = self.seats.for_tool(tool).collect();
-        let mut attempt = self.attempt(tool, seats, caller, Value::Null);
+        let mut attempt = self.attempt(tool, seats, Value::Null);
         attempt.bound_to = json!(script);
         if token.is_some() || matches!(consent, Consent::Answered(..)) {
             return self.resume(&attempt, consent, token).await;
         }
 
-        // A read tool's cap has been spent already.
-        if let Some(cap) =
-            limits::cap(&self.stack.policy, &tool.name).filter(|_| super::writes(tool))
-        {
-            limits::refuse(self.stack.state.spend(vec![cap]).await?)?;
-        }
-        let (result, output, Ledger { writes, held }) = self.execute(script, caller).await?;
+        limits::spend_cap(&self.stack, &tool.name).await?;
+        let (result, output, Ledger { writes, held }) = self.execute(script).await?;
         let outcome = Outcome { result: Value::Null, output, writes };
         match result {
             Ok(result) if held.is_empty() => Ok(json!(Outcome { result, ..outcome })),
@@ -84,10 +81,9 @@ impl Pipeline {
     async fn execute(
         self: &Arc<Self>,
         Script { code, input }: Script,
-        caller: Caller,
     ) -> Result<(Result<Value>, Output, Ledger)> {
         let limits = self.stack.limits.scripts;
-        let _turn = self.scripts.turns.try_acquire().map_err(|_| {
+        let _turn = self.shared.scripts.turns.try_acquire().map_err(|_| {
             let hint = "Try again in a moment. The owner can raise limits.scripts.at_once.";
             ToolError::new(Code::RateLimited, "Too many scripts are running.", hint).retryable()
         })?;
@@ -104,7 +100,7 @@ impl Pipeline {
             ended.cancel();
             finished
         };
-        let ((result, output), ledger) = tokio::join!(finish, self.serve(calls, caller, &ended));
+        let ((result, output), ledger) = tokio::join!(finish, self.serve(calls, &ended));
         Ok((result, output, ledger))
     }
 
@@ -113,7 +109,6 @@ impl Pipeline {
     async fn serve(
         self: &Arc<Self>,
         mut calls: UnboundedReceiver<Call>,
-        caller: Caller,
         ended: &CancellationToken,
     ) -> Ledger {
         let (queue, mut queued) = unbounded_channel();
@@ -123,25 +118,25 @@ impl Pipeline {
                 ended.run_until_cancelled(calls.recv()).await
             {
                 match self.interpret(&action, parameters).await {
-                    Ok(action) if action.is_write() => drop(queue.send((action, reply))),
-                    Ok(action) => {
+                    Ok(Action::Read(order)) => {
                         let pipeline = Arc::clone(self);
                         reads.spawn(async move {
-                            reply.send(
-                                pipeline.answer(action, caller, &mut Ledger::default()).await,
-                            );
+                            reply.send(pipeline.read(&order).await);
                         });
                     }
+                    Ok(Action::Reference(question)) => {
+                        reply.send(self.look_up(question).map_err(|it| self.scrubbed(it)))
+                    }
+                    Ok(Action::InTurn(change)) => drop(queue.send((change, reply))),
                     Err(error) => reply.send(Err(self.scrubbed(error))),
                 }
             }
         };
         let write = async {
             let mut ledger = Ledger::default();
-            while let Some((action, reply)) = queued.recv().await.filter(|_| !ended.is_cancelled())
+            while let Some((change, reply)) = queued.recv().await.filter(|_| !ended.is_cancelled())
             {
-                let action: Action = action;
-                reply.send(self.answer(action, caller, &mut ledger).await);
+                reply.send(self.change(change, &mut ledger).await);
             }
             ledger
         };
@@ -155,15 +150,13 @@ impl Pipeline {
     /// The tools that a script has as functions. Under a restriction, calling one says why it is refused.
     fn callable(&self) -> impl Iterator<Item = &Tool> {
         let is_configured = |tool: &&Tool| self.seats.for_tool(tool).next().is_some();
-        let tools = self.catalogue.entries().map(|entry| &entry.tool).filter(is_configured);
+        let tools = self.entries().map(|entry| &entry.tool).filter(is_configured);
         tools.filter(|tool| !matches!(tool.body, Body::Script | Body::Relay))
     }
 
     /// Those of them that the policy allows.
     fn allowed(&self) -> Vec<&Tool> {
-        let mut tools = self.tools();
-        tools.retain(|tool| !matches!(tool.body, Body::Script | Body::Relay));
-        tools
+        self.callable().filter(|tool| self.offer(tool).is_ok()).collect()
     }
 }
 

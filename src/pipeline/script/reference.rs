@@ -131,7 +131,7 @@ impl Pipeline {
         if let (Some(name), Value::Object(fields)) =
             (topic.path.strip_prefix("tools."), &mut described)
         {
-            let tool = &self.catalogue.find(name)?.tool;
+            let tool = &self.find(name)?.tool;
             fields.insert("tier".into(), tool.tier.name().into());
             fields.insert("input_schema".into(), self.input_schema(tool));
             fields.insert("signature".into(), signature(self, tool).into());

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::error::{Code, Result, ToolError};
-use crate::pipeline::{Caller, Pipeline, RUN_SCRIPT, writes};
+use crate::pipeline::{Pipeline, RUN_SCRIPT, writes};
 use crate::text;
 
 const MOST_SNIPPETS: u32 = 100;
@@ -25,8 +25,9 @@ pub enum Chore {
 }
 
 impl Pipeline {
-    pub(super) async fn tend_snippets(&self, chore: Chore, caller: Caller) -> Result<Value> {
-        let (state, policy, caller) = (&self.stack.state, &self.stack.policy, caller.name());
+    pub(super) async fn tend_snippets(&self, chore: Chore) -> Result<Value> {
+        let (state, policy, caller) =
+            (&self.stack.state, &self.stack.policy, self.caller().name.clone());
         match chore {
             Chore::List {} => {
                 let row = |(name, characters)| json!({ "name": name, "characters": characters });
@@ -37,10 +38,10 @@ impl Pipeline {
                 .await?
                 .map(Value::from)
                 .ok_or_else(|| unknown(&name)),
-            _ if !writes(&self.catalogue.find(RUN_SCRIPT)?.tool) => Err(ToolError::new(
+            _ if !writes(&self.find(RUN_SCRIPT)?.tool) => Err(ToolError::new(
                 Code::PolicyDenied,
-                "This server is read-only, and so are its snippets.",
-                "Tell the user. Only the owner can lift --read-only or permissions.mode: readonly.",
+                "Scripts only read here, and so cannot change snippets.",
+                "Tell the user. Only the owner can lift --read-only, permissions.mode: readonly or the scope read.",
             )),
             _ if policy.dry_run => Ok(json!({ "dry_run": true })),
             Chore::Save { name, code } => {

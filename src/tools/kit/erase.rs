@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::plan::{Applied, Planned, Step};
-use super::writers::Scope;
+use super::writers::Subject;
 use crate::error::{Code, Result, ToolError};
 
 pub type Run<On, Output> =
@@ -28,9 +28,9 @@ where
 }
 
 pub fn steps<
-    On: Scope,
+    On: Subject,
     A: DeserializeOwned + Send + 'static,
-    C: Send + 'static,
+    C: Send + Sync + 'static,
     R: Serialize,
     O: 'static,
     P,

@@ -1,6 +1,7 @@
 //! What tools are made with. A tool's file starts with `use crate::tools::kit::prelude::*`.
 
 mod cache;
+mod draft;
 mod erase;
 mod figures;
 mod greeting;
@@ -16,11 +17,13 @@ mod tool;
 mod undo;
 mod writers;
 
+pub use self::draft::{Draft, Proposed};
 pub use self::erase::from_json;
 pub use self::figures::Zone;
 pub use self::greeting::Greeting;
 pub use self::instance::Instance;
 pub use self::list::without_ceiling;
+pub use self::next::Next;
 pub use self::offers::Offer;
 pub use self::plan::{Applied, Apply, Plan, Step, Target};
 pub use self::stack::Stack;
@@ -44,6 +47,7 @@ pub mod prelude {
     pub use super::tool::{NoArguments, Tool};
     pub use super::undo::{Refused, Reversal, Undo, Undone};
     pub use super::{Instance, Stack, Writers};
+    pub use crate::caller::Scope;
     pub use crate::error::{Code, Result, ToolError};
     pub use crate::service::Service;
     pub(crate) use crate::text;

@@ -10,8 +10,8 @@ use super::Instance;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Next {
-    tool: String,
-    arguments: Value,
+    pub tool: String,
+    pub arguments: Value,
 }
 
 impl Next {

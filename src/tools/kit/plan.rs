@@ -21,6 +21,8 @@ pub struct Plan {
     pub summary: String,
     pub targets: Vec<Target>,
     pub reversible: bool,
+    /// A reference into the instance's stash, which must last as long as the plan is parked.
+    pub relies_on: Option<String>,
 }
 
 impl Plan {
@@ -34,12 +36,16 @@ impl Plan {
 
     /// When it is confirmed, some of the targets may have gone, and no other may have come.
     pub fn many(tier: Tier, summary: String, targets: Vec<Target>) -> Self {
-        Self { tier, summary, targets, reversible: false }
+        Self { tier, summary, targets, reversible: false, relies_on: None }
     }
 
     /// Says that applying it will leave a `Reversal`.
     pub fn reversible(self) -> Self {
         Self { reversible: true, ..self }
+    }
+
+    pub fn relying_on(self, reference: &str) -> Self {
+        Self { relies_on: Some(reference.to_owned()), ..self }
     }
 }
 
@@ -89,7 +95,8 @@ pub enum Step {
     Change { plan: Plan, apply: Apply },
 }
 
-pub type Apply = Box<dyn FnOnce(Arc<Stack>, Writers) -> BoxFuture<'static, Result<Applied>> + Send>;
+pub type Apply =
+    Box<dyn FnOnce(Arc<Stack>, Writers) -> BoxFuture<'static, Result<Applied>> + Send + Sync>;
 
 pub struct Applied {
     pub result: Value,

@@ -8,15 +8,22 @@ use futures_util::future::join_all;
 use url::Url;
 
 use super::Instance;
-use crate::config::{Limits, Policy};
+use crate::caller::{Caller, Scope};
+use crate::config::{Approvals, Limits, Policy};
 use crate::error::{Code, Result, ToolError};
 use crate::redact::Redactor;
 use crate::service::Service;
-use crate::state::{AuditEntry, AuditQuery, State, WithheldWrite};
+use crate::state::{AuditEntry, AuditQuery, Proposal, ProposalQuery, State, WithheldWrite};
+use crate::transport::webhook::{self, Notice};
 
+/// As one caller sees it.
+#[derive(Clone)]
 pub struct Stack {
+    pub caller: Caller,
+    /// Those that the caller may use.
     pub instances: Vec<Arc<Instance>>,
-    pub policy: Policy,
+    pub policy: Arc<Policy>,
+    pub approvals: Arc<Approvals>,
     pub limits: Limits,
     pub issue_tracker_url: Option<Url>,
     pub redactor: Arc<Redactor>,
@@ -24,8 +31,8 @@ pub struct Stack {
     pub patience: Duration,
     pub state: Arc<State>,
     pub started: Instant,
-    pub calls: AtomicU64,
-    pub failed_calls: AtomicU64,
+    pub calls: Arc<AtomicU64>,
+    pub failed_calls: Arc<AtomicU64>,
 }
 
 impl Stack {
@@ -110,6 +117,7 @@ impl Stack {
         let mut withheld = self.state.withheld().await?;
         withheld.retain(|(_, write)| {
             self.instances.iter().any(|instance| instance.identity == write.instance)
+                && self.caller.confined_to().is_none_or(|caller| caller == write.caller)
         });
         Ok(withheld)
     }
@@ -122,8 +130,35 @@ impl Stack {
         offset: usize,
         limit: usize,
     ) -> Result<(Vec<AuditEntry>, usize)> {
-        let instances = self.instances.iter().map(|instance| instance.identity.clone()).collect();
-        self.state.audit(AuditQuery { instances, change_id, tool, offset, limit }).await
+        let (instances, caller) = (self.identities(), self.caller.confined_to());
+        self.state.audit(AuditQuery { instances, caller, change_id, tool, offset, limit }).await
+    }
+
+    /// The proposals that act on these instances alone, newest first, and how many there are in all.
+    pub async fn proposals(&self, query: ProposalQuery) -> Result<(Vec<Proposal>, usize)> {
+        // A thread is shared work, so whoever may work on it sees what was tried.
+        let is_shared = query.issue_id.is_some() && self.caller.scope >= Scope::Propose;
+        let caller = self.caller.confined_to().filter(|_| !is_shared);
+        self.state.proposals(self.identities(), caller, query).await
+    }
+
+    pub async fn proposal(&self, id: &str) -> Result<Proposal> {
+        let query = ProposalQuery { id: Some(id.trim().to_owned()), ..ProposalQuery::default() };
+        self.proposals(query).await?.0.pop().ok_or_else(|| {
+            let message =
+                "There is no proposal with that id, of this caller and for these servers.";
+            ToolError::new(Code::NotFound, message, "stack.proposals lists them.")
+        })
+    }
+
+    /// Whether the webhook took it. `None` if there is no webhook.
+    pub async fn tell_owner(&self, notice: Notice) -> Option<bool> {
+        let sent = webhook::send(&self.approvals, notice, &self.redactor).await?;
+        Some(sent.inspect_err(|cause| tracing::warn!("the webhook failed: {cause}")).is_ok())
+    }
+
+    pub fn identities(&self) -> Vec<String> {
+        self.instances.iter().map(|instance| instance.identity.clone()).collect()
     }
 
     fn too_slow(&self, instance: &Instance) -> ToolError {

@@ -12,7 +12,8 @@ use super::erase::{self, Run, from_json, to_json};
 use super::plan::{Applied, Planned, Step};
 use super::schema::{self, Schema};
 use super::undo::{Undo, UndoBody};
-use super::{Instance, Stack, Writers};
+use super::{Draft, Instance, Proposed, Stack, Writers};
+use crate::caller::Scope;
 use crate::error::Result;
 use crate::service::Service;
 use crate::toolsets::Topic;
@@ -30,6 +31,10 @@ pub struct Tool {
     pub tier: Tier,
     /// The highest tier that one of its plans can have.
     pub highest_tier: Tier,
+    /// The lowest scope that may call it, where its tier does not say.
+    pub needs: Option<Scope>,
+    /// The verb of the tool that applies the `reference` in its result.
+    pub previews: Option<&'static str>,
     /// Whether a second identical call changes nothing more.
     pub idempotent: bool,
     /// Whether it reaches past the user's own stack, to indexers or metadata services.
@@ -40,12 +45,14 @@ pub struct Tool {
 }
 
 pub enum Body {
-    /// Reads every instance.
+    /// Reads every instance. As a write, it changes the state file and no service.
     Across(Run<Stack, Value>),
     Read(Service, Run<Instance, Value>),
     Write(Service, WriteBody<Instance>),
     /// Writes to the instances that its plan names.
     WriteAcross(WriteBody<Stack>),
+    /// Names another tool's call, which is planned and parked for the owner.
+    Proposing(Run<Stack, Draft>),
     /// Reads the catalogue.
     Finder(Finder),
     /// Carries another tool's call.
@@ -101,9 +108,26 @@ impl Tool {
         Self::built_in::<A, R>(verb, Tier::Read, Body::Across(erase::run(run, to_json)))
     }
 
+    /// A write that changes only the state file. It has no plan, and is never parked.
+    pub fn note<A: Arguments, R: Output, F>(verb: &str, run: fn(Arc<Stack>, A) -> F) -> Self
+    where
+        F: Future<Output = Result<R>> + Send + 'static,
+    {
+        Self::built_in::<A, R>(verb, Tier::Write, Body::Across(erase::run(run, to_json)))
+    }
+
+    /// A write that only ever proposes, whatever its caller may do.
+    pub fn proposing<A: Arguments, F>(verb: &str, run: fn(Arc<Stack>, A) -> F) -> Self
+    where
+        F: Future<Output = Result<Draft>> + Send + 'static,
+    {
+        Self::built_in::<A, Proposed>(verb, Tier::Write, Body::Proposing(erase::run(run, Ok)))
+            .needs(Scope::Propose)
+    }
+
     /// A write in two steps. `plan` can only read, and describes a change `C`. `apply` makes that
     /// change, and runs only when the pipeline has approved the plan.
-    pub fn write<A: Arguments + Serialize, C: Send + 'static, R: Output, P, F>(
+    pub fn write<A: Arguments + Serialize, C: Send + Sync + 'static, R: Output, P, F>(
         service: Service,
         verb: &str,
         plan: fn(Arc<Instance>, A) -> P,
@@ -120,7 +144,7 @@ impl Tool {
 
     /// A `stack.*` write. Each of its targets says which instance it is [`on`](super::plan::Target::on),
     /// and the plan must pass the policy of all of those.
-    pub fn write_across<A: Arguments + Serialize, C: Send + 'static, R: Output, P, F>(
+    pub fn write_across<A: Arguments + Serialize, C: Send + Sync + 'static, R: Output, P, F>(
         verb: &str,
         plan: fn(Arc<Stack>, A) -> P,
         apply: fn(Arc<Stack>, Writers, C) -> F,
@@ -137,7 +161,7 @@ impl Tool {
     /// A write whose `apply` also says what it changed, as a `Reversal` `U` that `undo` can take back.
     pub fn reversible<
         A: Arguments + Serialize,
-        C: Send + 'static,
+        C: Send + Sync + 'static,
         R: Output,
         U: Serialize + 'static,
         P,
@@ -186,11 +210,12 @@ impl Tool {
             topic: Topic::Library,
             tier,
             highest_tier: tier,
+            needs: None,
+            previews: None,
             idempotent: true,
             open_world: false,
             arguments: schema::portable::<A>,
             result: schema::portable::<R>,
-
             body,
         }
     }
@@ -216,6 +241,35 @@ impl Tool {
         Self { highest_tier: Tier::Destructive, ..self }
     }
 
+    pub fn needs(self, scope: Scope) -> Self {
+        Self { needs: Some(scope), ..self }
+    }
+
+    /// The lowest scope that may call it, and have a plan of `tier` applied.
+    pub fn scope_for(&self, tier: Tier) -> Scope {
+        match self.needs {
+            Some(scope) if !self.body.has_plan() => scope,
+            needs => Scope::for_tier(tier).max(needs.unwrap_or(Scope::Read)),
+        }
+    }
+
+    /// For a caller who can only propose, the call of `verb` is parked at once.
+    pub fn previews(self, verb: &'static str) -> Self {
+        Self { previews: Some(verb), ..self }
+    }
+
+    /// Moves a `stack.*` tool to another group.
+    pub fn in_group(self, group: &str) -> Self {
+        let mut letters = group.chars();
+        let heading: String =
+            letters.next().map(|it| it.to_ascii_uppercase()).into_iter().chain(letters).collect();
+        Self {
+            name: self.name.replacen("stack", group, 1),
+            title: self.title.replacen("Stack", &heading, 1),
+            ..self
+        }
+    }
+
     pub fn topic(self, topic: Topic) -> Self {
         Self { topic, ..self }
     }
@@ -234,6 +288,16 @@ impl Tool {
 }
 
 impl Body {
+    /// Whether it changes a service, by a plan of its own.
+    pub fn has_plan(&self) -> bool {
+        matches!(self, Self::Write(..) | Self::WriteAcross(_) | Self::Undo)
+    }
+
+    /// As a write, it reaches no further than the state file.
+    pub fn is_never_confirmed(&self) -> bool {
+        matches!(self, Self::Across(_) | Self::Proposing(_))
+    }
+
     pub fn service(&self) -> Option<Service> {
         match self {
             Self::Read(service, _) | Self::Write(service, _) => Some(*service),

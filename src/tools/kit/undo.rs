@@ -33,7 +33,7 @@ pub struct UndoBody {
 
 impl<R: DeserializeOwned + Send + 'static> Undo<R> {
     /// `plan` compares fresh data with `after`, and restores only what is still as the change left it.
-    pub fn new<C: Send + 'static, P, F>(
+    pub fn new<C: Send + Sync + 'static, P, F>(
         capped_as: impl Into<String>,
         plan: fn(Arc<Instance>, R) -> P,
         apply: fn(Arc<Instance>, Writer, C) -> F,

@@ -28,13 +28,13 @@ impl Writers {
 }
 
 /// What a write tool acts on: one instance, or the stack.
-pub trait Scope: Send + Sync + 'static {
+pub trait Subject: Send + Sync + 'static {
     type Writer: Send;
 
     fn enter(stack: Arc<Stack>, writers: Writers) -> Result<(Arc<Self>, Self::Writer)>;
 }
 
-impl Scope for Instance {
+impl Subject for Instance {
     type Writer = Writer;
 
     fn enter(_: Arc<Stack>, mut writers: Writers) -> Result<(Arc<Self>, Writer)> {
@@ -42,7 +42,7 @@ impl Scope for Instance {
     }
 }
 
-impl Scope for Stack {
+impl Subject for Stack {
     type Writer = Writers;
 
     fn enter(stack: Arc<Stack>, writers: Writers) -> Result<(Arc<Self>, Writers)> {

@@ -11,6 +11,7 @@ use crate::tools::kit::prelude::*;
 pub fn tool(service: Service) -> Tool {
     let (verb, app) = ("profile_apply", service.key());
     Tool::reversible(service, verb, plan, apply, Undo::new(verb, plan_undo, undo))
+        .needs(Scope::Admin)
         .not_idempotent()
         .also("save commit previewed quality profile change")
         .describe(format!(
@@ -110,7 +111,7 @@ async fn plan(
         ));
     }
     let edit = Edit { id, profile, settings };
-    Ok(Planned::Change(edit.plan().reversible(), (reference, edit)))
+    Ok(Planned::Change(edit.plan().reversible().relying_on(&reference), (reference, edit)))
 }
 
 async fn apply(

@@ -17,7 +17,7 @@ pub fn tool<L: Library>() -> Tool {
         _ => Tool::read(service, verb, without_language::<L>),
     };
     let app = service.key();
-    tool.also("edit change modify quality profile allow block stop upgrading raise lower cutoff set custom format score prefer").describe(format!(
+    tool.previews("profile_apply").also("edit change modify quality profile allow block stop upgrading raise lower cutoff set custom format score prefer").describe(format!(
         "First step to edit a quality profile: its qualities, cutoff, upgrades or format scores. \
          Changes nothing; shows the difference, how many titles use the profile, and a reference \
          for {app}.profile_apply. {app}.quality_profiles has the names."

@@ -38,6 +38,8 @@ struct Change {
     change_id: String,
     at: String,
     caller: String,
+    /// The person who approved it, if it was a proposal.
+    approved_by: Option<String>,
     source: String,
     tool: String,
     /// applied, failed or unknown.
@@ -70,6 +72,7 @@ fn change(entry: AuditEntry) -> Change {
         change_id: attempted.change_id,
         at: format!("{at:.0}"),
         caller: attempted.caller,
+        approved_by: attempted.approved_by,
         source: attempted.source,
         tool: attempted.tool,
         outcome: ended.outcome,

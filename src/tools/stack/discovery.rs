@@ -17,7 +17,7 @@ pub fn tools() -> [Tool; 3] {
         ),
         Tool::built_in::<Relay, NoArguments>("call_read", Tier::Read, Body::Relay).open_world()
             .describe("Run a read tool from stack.find_tools. For one that changes things use stack.call_write."),
-        Tool::built_in::<Relay, NoArguments>("call_write", Tier::Write, Body::Relay).sometimes_destructive().not_idempotent().open_world()
+        Tool::built_in::<Relay, NoArguments>("call_write", Tier::Write, Body::Relay).needs(Scope::Propose).sometimes_destructive().not_idempotent().open_world()
             .describe("Run a write or destructive tool from stack.find_tools, under the same policy and confirmation as a direct call."),
     ]
 }

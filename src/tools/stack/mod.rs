@@ -10,6 +10,7 @@ mod health;
 mod loops;
 mod merged;
 mod names;
+pub mod proposal;
 mod reclaim;
 mod remove;
 mod repair;
@@ -33,6 +34,7 @@ pub fn tools() -> Vec<Tool> {
         .chain(discovery::tools())
         .chain([script::tool()])
         .chain(changes::tools())
+        .chain(proposal::tools())
         .chain([server::tool()])
         .chain(support::tools())
         .collect()

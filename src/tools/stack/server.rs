@@ -15,6 +15,9 @@ pub fn tool() -> Tool {
 struct Status {
     version: &'static str,
     uptime_seconds: u64,
+    /// Who this server takes you for, and what you may do.
+    caller: String,
+    scope: Scope,
     read_only: bool,
     disable_destructive: bool,
     dry_run: bool,
@@ -61,6 +64,8 @@ async fn status(stack: Arc<Stack>, _: NoArguments) -> Result<Status> {
     Ok(Status {
         version: env!("CARGO_PKG_VERSION"),
         uptime_seconds: stack.started.elapsed().as_secs(),
+        caller: stack.caller.name.to_string(),
+        scope: stack.caller.scope,
         read_only: policy.read_only,
         disable_destructive: policy.disable_destructive,
         dry_run: policy.dry_run,

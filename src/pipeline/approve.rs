@@ -1,0 +1,232 @@
+//! The owner's decision on a proposal. No tool leads here, so neither a model nor a script can.
+
+use std::sync::Arc;
+
+use arrstack::Tier;
+use serde_json::{Value, json};
+
+use super::batch::Batch;
+use super::confirm::Approval;
+use super::order::Order;
+use super::park::Request;
+use super::write::Checked;
+use super::{Envelope, Pipeline};
+use crate::caller::Caller;
+use crate::error::{Code, Result, ToolError};
+use crate::service::Service;
+use crate::spelling::Spelling;
+use crate::state::{Decision, Proposal, ProposalStatus};
+use crate::text;
+use crate::tools::kit::Plan;
+use crate::tools::proposal::Row;
+
+const LONGEST_REASON: usize = 1000;
+
+impl Pipeline {
+    /// Plans it again, applies it unless it is stale, and verifies it.
+    pub async fn approve(self: &Arc<Self>, id: &str) -> Envelope {
+        let (owner, id) = (Arc::clone(self), id.to_owned());
+        let outcome =
+            self.shared.running.to_its_end(async move { owner.carry_out(&id).await }).await;
+        self.envelope(outcome, Spelling::Dotted)
+    }
+
+    pub async fn deny(&self, id: &str, reason: Option<&str>) -> Envelope {
+        let denial = async {
+            let proposal = self.waiting(id).await?;
+            let reason = reason.map(text::plain).filter(|reason| !reason.trim().is_empty());
+            let reason = reason.map(|it| {
+                text::shorten(&self.stack.redactor.scrub(&it), LONGEST_REASON).into_owned()
+            });
+            self.decide(&proposal, Decision { reason, ..self.decision(ProposalStatus::Denied) })
+                .await?;
+            self.row(&proposal).await
+        };
+        self.envelope(denial.await, Spelling::Dotted)
+    }
+
+    async fn carry_out(&self, id: &str) -> Result<Value> {
+        let proposal = self.waiting(id).await?;
+        let request = self.request_of(&proposal)?;
+        let services = request
+            .services
+            .as_ref()
+            .map(|keys| keys.iter().filter_map(|key| Service::from_key(key)).collect());
+        let proposer = self.serving(Caller { services, ..Caller::admin(&proposal.parked.caller) });
+        let approval = Approval::of(&request.targets);
+
+        // Planned before it is claimed, so that a service that is down does not use it up.
+        let (batch, plan) = match proposer.plan_again(&proposal, &request.orders, &approval).await {
+            Ok(planned) => planned,
+            Err(error) => return Err(self.unplannable(&proposal, error).await?),
+        };
+        self.decide(&proposal, self.decision(ProposalStatus::Applying)).await?;
+
+        let mut writes = Vec::new();
+        let sent =
+            batch.approved_by(&self.caller().name).send(&proposer, Vec::new(), &mut writes).await;
+        let remaining = plan.map(|plan| plan.targets).unwrap_or_default();
+        let (status, detail) = match &sent {
+            Ok(_) if request.dry_run => (ProposalStatus::DryRun, json!({ "dry_run": true })),
+            Ok(_) if writes.is_empty() => (
+                ProposalStatus::Applied,
+                json!({ "msg": "It was so already, and nothing was sent." }),
+            ),
+            Ok(result) if request.orders.len() == 1 => {
+                (ProposalStatus::Applied, approval.report_skipped(&remaining, result.clone()))
+            }
+            Ok(_) => (ProposalStatus::Applied, json!({ "writes": writes })),
+            Err(error) if error.code == Code::OutcomeUnknown => {
+                (ProposalStatus::Unknown, json!({ "error": error, "writes": writes }))
+            }
+            Err(error) => (ProposalStatus::Failed, json!({ "error": error, "writes": writes })),
+        };
+        let outcome = Decision {
+            change_id: detail.get("change_id").and_then(Value::as_str).map(String::from),
+            verified: if status == ProposalStatus::Applied {
+                proposer.verify(&request.orders).await
+            } else {
+                None
+            },
+            detail: Some(self.detail(detail)),
+            ..self.decision(status)
+        };
+        let recorded = self.stack.state.record_outcome(&proposal.id, outcome.clone()).await;
+        // The write has happened, and the owner must hear so whatever becomes of the record.
+        if let Err(error) = recorded {
+            tracing::error!(
+                "the outcome of proposal {} was not recorded. {}",
+                proposal.id,
+                error.message
+            );
+        }
+        let decided_at = Some(jiff::Timestamp::now());
+        sent.map(|_| json!(Row::from(Proposal { decision: outcome, decided_at, ..proposal })))
+    }
+
+    /// With no plan if it is all so already.
+    async fn plan_again(
+        &self,
+        proposal: &Proposal,
+        orders: &[Order],
+        approval: &Approval,
+    ) -> Result<(Batch<'_>, Option<Plan>)> {
+        let batch = self.plan_all(orders).await?;
+        let plan = batch.plan();
+        if let Some(plan) = &plan {
+            approval.covers(plan)?;
+            if plan.tier == Tier::Destructive && !proposal.parked.is_destructive {
+                let message = format!(
+                    "The plan has become destructive, so nothing was done. It would now be: {}",
+                    plan.summary
+                );
+                return Err(ToolError::new(Code::StalePlan, message, ""));
+            }
+        }
+        batch.check_caps(&self.stack).await?;
+        Ok((batch, plan))
+    }
+
+    /// Closes a proposal that no longer fits the facts. Any other goes on waiting.
+    async fn unplannable(&self, proposal: &Proposal, error: ToolError) -> Result<ToolError> {
+        if !matches!(
+            error.code,
+            Code::StalePlan | Code::NotFound | Code::Ambiguous | Code::InvalidArguments
+        ) {
+            let message =
+                format!("{} Nothing was changed, and the proposal still waits.", error.message);
+            return Ok(ToolError { message, ..error });
+        }
+        let stale = ToolError::new(
+            Code::StalePlan,
+            error.message,
+            "The proposal is closed. If the change is still wanted, it can be proposed anew.",
+        );
+        let detail = Some(self.detail(json!({ "error": stale })));
+        self.decide(proposal, Decision { detail, ..self.decision(ProposalStatus::Stale) }).await?;
+        Ok(stale)
+    }
+
+    /// Whether planning once more finds nothing left to do. `None` where that would prove nothing.
+    async fn verify(&self, orders: &[Order]) -> Option<bool> {
+        for order in orders {
+            let tool =
+                self.entry(order).ok().map(|entry| &entry.tool).filter(|tool| tool.idempotent)?;
+            match self.plan(order).await {
+                Ok((_, Checked::AlreadyDone(_))) => {}
+                Ok((_, Checked::Ready(_))) => return Some(false),
+                Err(error) if error.code == Code::NotFound && tool.tier == Tier::Destructive => {}
+                Err(_) => return None,
+            }
+        }
+        Some(true)
+    }
+
+    async fn waiting(&self, id: &str) -> Result<Proposal> {
+        if !self.caller().is_owner {
+            return Err(ToolError::new(
+                Code::PolicyDenied,
+                "Only the owner decides on a proposal.",
+                "Tell the user.",
+            ));
+        }
+        let proposal = self.stack.proposal(id).await?;
+        if proposal.decision.status == ProposalStatus::Pending {
+            Ok(proposal)
+        } else {
+            Err(no_longer_waits(&proposal))
+        }
+    }
+
+    fn request_of(&self, proposal: &Proposal) -> Result<Request> {
+        let request: Request =
+            serde_json::from_str(&proposal.parked.request).map_err(ToolError::internal)?;
+        let (message, hint) = match (request.dry_run, self.stack.policy.dry_run) {
+            (true, false) => (
+                "It was proposed in a dry run, and this is none.",
+                "Approve it with --dry-run, or deny it.",
+            ),
+            (false, true) => (
+                "This is a dry run, and it was proposed in earnest.",
+                "Approve it without --dry-run.",
+            ),
+            _ => return Ok(request),
+        };
+        Err(ToolError::new(Code::PolicyDenied, message, hint))
+    }
+
+    fn decision(&self, status: ProposalStatus) -> Decision {
+        Decision::new(status, &self.caller().name)
+    }
+
+    /// Fails if another decision came first.
+    async fn decide(&self, proposal: &Proposal, decision: Decision) -> Result<()> {
+        if self.stack.state.decide(&proposal.id, decision).await? {
+            return Ok(());
+        }
+        Err(no_longer_waits(&self.stack.proposal(&proposal.id).await?))
+    }
+
+    async fn row(&self, proposal: &Proposal) -> Result<Value> {
+        Ok(json!(Row::from(self.stack.proposal(&proposal.id).await?)))
+    }
+
+    fn detail(&self, mut detail: Value) -> String {
+        super::envelope::clean(&mut detail, &self.stack.redactor);
+        detail.to_string()
+    }
+}
+
+fn no_longer_waits(Proposal { decision, .. }: &Proposal) -> ToolError {
+    let by = decision.by.as_ref().map(|by| format!(" It was decided by {}.", text::quoted(by)));
+    let message = format!(
+        "That proposal no longer waits: its status is {}.{}",
+        decision.status.name(),
+        by.unwrap_or_default()
+    );
+    ToolError::new(
+        Code::StalePlan,
+        message,
+        "This did nothing. `arrstack proposals show` says what became of it.",
+    )
+}
