@@ -1,5 +1,6 @@
 //! An MCP server and CLI for the self-hosted media stack. `docs/architecture.md` is the map.
 
+mod auth;
 mod caller;
 mod cli;
 mod config;

@@ -68,7 +68,7 @@ fn webhook(approvals: &Section, trust: Trust) -> Result<Option<Webhook>> {
     }
     let url = block.value("url")?.ok_or_else(|| block.origin.error("needs a url."))?;
     if trust == Trust::Found {
-        return Err(found::refusal(&url, "would be told of every proposal"));
+        return Err(found::refusal(&url.origin, "would be told of every proposal"));
     }
     let parsed = url.web_url()?;
     let usual = match parsed.host_str().unwrap_or_default() {

@@ -9,7 +9,7 @@ use crate::suggest::nearest;
 pub(super) type Result<T> = std::result::Result<T, ConfigError>;
 
 /// Why the configuration cannot be used: the place, the cause and the fix.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct ConfigError(pub(super) String);
 

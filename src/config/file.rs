@@ -17,6 +17,8 @@ const KEYS: &[&str] = &[
     "issue_tracker_url",
     "transport",
     "server",
+    "callers",
+    "gateway",
     "policy",
     "permissions",
     "approvals",

@@ -5,7 +5,7 @@ use url::{Host, Url};
 
 use super::address::Address;
 use super::environment::Environment;
-use super::error::{ConfigError, Result};
+use super::error::{ConfigError, Origin, Result};
 use super::value::Value;
 use super::variables;
 use crate::service::Service;
@@ -23,7 +23,10 @@ pub(super) fn check(
         if Address::parse(&set, service)?.url == target {
             return Ok(());
         }
-        return Err(refusal(url, &format!("moves {service} away from {}", set.origin.setting)));
+        return Err(refusal(
+            &url.origin,
+            &format!("moves {service} away from {}", set.origin.setting),
+        ));
     }
     // Someone who sets no URL at all is relying on a file, such as the starter that they wrote.
     let has_no_url = |service| matches!(variables::url(service, environment), Ok(None));
@@ -31,11 +34,14 @@ pub(super) fn check(
         return Ok(());
     }
     let variable = service.variable("URL");
-    Err(refusal(url, &format!("would be sent a variable or key file, and {variable} is not set")))
+    Err(refusal(
+        &url.origin,
+        &format!("would be sent a variable or key file, and {variable} is not set"),
+    ))
 }
 
-pub(super) fn refusal(value: &Value, deed: &str) -> ConfigError {
-    value.error(format!(
+pub(super) fn refusal(origin: &Origin, deed: &str) -> ConfigError {
+    origin.error(format!(
         "{deed}. A file that was only found in the working folder may not do that. \
          If you trust it, name it with --config."
     ))

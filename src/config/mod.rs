@@ -3,6 +3,7 @@
 //! Every source yields a [`Value`], which is text that knows where it was set. A setting is
 //! therefore checked in one place whatever its source, and an error can point at it unquoted.
 
+mod access;
 mod address;
 mod approvals;
 mod credential;
@@ -32,6 +33,7 @@ use jiff::tz::TimeZone;
 use tracing::level_filters::LevelFilter;
 use url::Url;
 
+pub use self::access::{Access, Gateway, Rights, Rule};
 pub use self::approvals::{Approvals, Webhook, WebhookFormat};
 pub use self::environment::Environment;
 pub use self::error::ConfigError;
@@ -53,7 +55,7 @@ pub fn wants_demo(flags: &Flags, environment: &Environment) -> Result<bool> {
 /// How MCP is served, whatever is wrong with the services.
 pub fn server(flags: &Flags, environment: &Environment) -> Result<Server> {
     let file = File::open(flags, environment, wants_demo(flags, environment)?)?;
-    server::read(&file.root(environment)?, flags, environment, &mut Vec::new())
+    server::read(&file.root(environment)?, file.trust, flags, environment, &mut Vec::new())
 }
 
 /// Loads and checks everything.
@@ -69,7 +71,7 @@ pub fn load(
     let file = File::open(flags, environment, demo.is_some())?;
     let root = file.root(environment)?;
     let mut warnings = Vec::new();
-    let server = server::read(&root, flags, environment, &mut warnings)?;
+    let server = server::read(&root, file.trust, flags, environment, &mut warnings)?;
     warnings.extend(environment.misspellings(&server.bearer_token_env));
 
     let permissions = permissions::read(&root, permissions::defaults(file.is_camel_case()))?;
@@ -174,7 +176,7 @@ fn time_zone(name: &Value) -> Result<TimeZone> {
 
 fn issue_tracker_url(value: &Value, trust: Trust) -> Result<Url> {
     if trust == Trust::Found && value.uses_environment {
-        return Err(found::refusal(value, "would put a variable into a link"));
+        return Err(found::refusal(&value.origin, "would put a variable into a link"));
     }
     value.web_url()
 }

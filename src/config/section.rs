@@ -130,7 +130,7 @@ impl<'a> Section<'a> {
         self.field(key).map(|field| field.value()).transpose()
     }
 
-    fn field(&self, key: &str) -> Option<Field<'a>> {
+    pub fn field(&self, key: &str) -> Option<Field<'a>> {
         self.fields().find(|(written, _)| same_name(written, key)).map(|(_, field)| field)
     }
 

@@ -7,9 +7,10 @@ use url::Host;
 
 use super::environment::{Environment, is_variable_name};
 use super::error::{Result, shown};
+use super::file::Trust;
 use super::section::Section;
 use super::value::{Optional, Value};
-use super::{Flags, Server, Transport};
+use super::{Access, Flags, Server, Transport};
 use crate::spelling::ToolNames;
 
 const KEYS: [&str; 6] =
@@ -30,6 +31,7 @@ const DEFAULT_TOKEN_VARIABLE: &str = "ARR_STACK_MCP_BEARER_TOKEN";
 
 pub(super) fn read(
     root: &Section,
+    trust: Trust,
     flags: &Flags,
     environment: &Environment,
     warnings: &mut Vec<String>,
@@ -64,6 +66,12 @@ pub(super) fn read(
         (token, _) => token?,
     };
 
+    let mut about_access = Vec::new();
+    let access = Access::read(root, trust, bearer_token.as_ref(), &mut about_access);
+    if transport == Transport::StreamableHttp {
+        warnings.append(&mut about_access);
+    }
+
     let list = |variable, key| -> Result<Vec<String>> {
         let values = environment.get(variable).map_or_else(|| block.list(key), |v| Ok(vec![v]))?;
         Ok(values.iter().flat_map(Value::words).map(|w| w.trim_end_matches('/').into()).collect())
@@ -81,6 +89,7 @@ pub(super) fn read(
         addr,
         bearer_token,
         bearer_token_env,
+        access,
         allowed_hosts: list("ARRSTACK_ALLOWED_HOSTS", "allowed_hosts")?,
         allowed_origins: list("ARRSTACK_ALLOWED_ORIGINS", "allowed_origins")?,
     })

@@ -45,8 +45,12 @@ pub(super) fn named(
         warnings.push(origin.warning(format!("names {name}, which this version lacks: skipped.")));
         return Ok(None);
     }
+    known(name, origin).map(Some)
+}
+
+pub(super) fn known(name: &str, origin: &Origin) -> Result<Service> {
     let is_meant = |service: &Service| service.keys().any(|key| key.eq_ignore_ascii_case(name));
-    Service::ALL.into_iter().find(is_meant).map(Some).ok_or_else(|| {
+    Service::ALL.into_iter().find(is_meant).ok_or_else(|| {
         let fix = advice(name, &Service::ALL.map(Service::key));
         origin.error(format!("names an unknown service, `{}`. {fix}", shown(name)))
     })

@@ -52,8 +52,16 @@ pub struct Server {
     pub bearer_token: Option<SecretString>,
     /// The variable that the bearer token is read from.
     pub bearer_token_env: String,
+    pub access: super::Access,
     pub allowed_hosts: Vec<String>,
     pub allowed_origins: Vec<String>,
+}
+
+impl Server {
+    /// Whether a caller over HTTP must say who they are.
+    pub fn authenticates(&self) -> bool {
+        self.bearer_token.is_some() || self.access.is_configured()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

@@ -1,4 +1,4 @@
-//! Who may reach `/mcp`: by `Host`, by `Origin`, and by bearer token.
+//! Who may reach the server: by `Host` and `Origin`, and for `/mcp` by who they are.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -6,20 +6,21 @@ use std::sync::Arc;
 use axum::extract::{Request, State};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use http::header::{AUTHORIZATION, HOST, HeaderName, ORIGIN, WWW_AUTHENTICATE};
+use http::header::{HOST, HeaderName, ORIGIN};
+use http::request::Parts;
 use http::uri::Authority;
 use http::{HeaderMap, StatusCode};
-use secrecy::ExposeSecret;
-use subtle::ConstantTimeEq;
 
+use super::challenge::{Challenger, Denial};
+use crate::auth::Authenticator;
 use crate::caller::Caller;
 use crate::config::Server;
-use crate::digest::digest;
 use crate::text;
 
 pub struct Guard {
-    /// Digests all have one length, so comparing them gives away not even that.
-    token_digest: Option<String>,
+    pub authenticator: Arc<Authenticator>,
+    challenger: Challenger,
+    authenticates: bool,
     token_variable: String,
     allowed_hosts: Vec<String>,
     allowed_origins: Vec<String>,
@@ -28,7 +29,9 @@ pub struct Guard {
 impl Guard {
     pub fn new(server: &Server) -> Arc<Self> {
         Arc::new(Self {
-            token_digest: server.bearer_token.as_ref().map(|token| digest(token.expose_secret())),
+            authenticator: Arc::new(Authenticator::new(server)),
+            challenger: Challenger::new(server),
+            authenticates: server.authenticates(),
             token_variable: server.bearer_token_env.clone(),
             allowed_hosts: server.allowed_hosts.clone(),
             allowed_origins: server.allowed_origins.clone(),
@@ -48,18 +51,14 @@ impl Guard {
         let is_listed = |allowed: &String| {
             allowed.eq_ignore_ascii_case(name) || allowed.eq_ignore_ascii_case(host)
         };
-        let fix = match self.token_digest {
-            _ if is_loopback(name) => return Ok(()),
-            None => format!(
-                "Other names than loopback need a bearer token: set {}",
-                self.token_variable
-            ),
-            Some(_)
-                if self.allowed_hosts.is_empty() || self.allowed_hosts.iter().any(is_listed) =>
-            {
-                return Ok(());
-            }
-            Some(_) => "Add it to transport.allowed_hosts".to_owned(),
+        let fix = if is_loopback(name) {
+            return Ok(());
+        } else if !self.authenticates {
+            format!("Other names than loopback need a bearer token: set {}", self.token_variable)
+        } else if self.allowed_hosts.is_empty() || self.allowed_hosts.iter().any(is_listed) {
+            return Ok(());
+        } else {
+            "Add it to transport.allowed_hosts".to_owned()
         };
         Err(format!("The Host {} is not allowed. {fix}.", text::quoted(host)))
     }
@@ -78,16 +77,18 @@ impl Guard {
         ))
     }
 
-    fn accepts_token(&self, headers: &HeaderMap) -> bool {
-        let Some(expected) = &self.token_digest else { return true };
-        header(headers, AUTHORIZATION).split_once(' ').is_some_and(|(scheme, token)| {
-            scheme.eq_ignore_ascii_case("Bearer")
-                && bool::from(digest(token.trim()).as_bytes().ct_eq(expected.as_bytes()))
-        })
+    async fn caller(&self, request: &Parts) -> Result<Caller, Denial> {
+        if !self.authenticates {
+            return Ok(Caller::admin(Caller::ANONYMOUS));
+        }
+        let identity = self.authenticator.by_request(request).await.ok_or(Denial::NoToken)?;
+        let identity = identity.map_err(Denial::Refused)?;
+        identity.as_client().ok_or(Denial::NoScope(identity))
     }
 }
 
-pub async fn admit(State(guard): State<Arc<Guard>>, mut request: Request, next: Next) -> Response {
+/// A layer for every route that a browser must not reach on another site's behalf.
+pub async fn check_site(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
     let headers = request.headers();
     let host = header(headers, HOST);
     if let Err(refusal) = guard.check_host(host).and_then(|()| guard.check_origin(headers, host)) {
@@ -95,20 +96,19 @@ pub async fn admit(State(guard): State<Arc<Guard>>, mut request: Request, next: 
         tracing::warn!("refused a request. {refusal}");
         return (StatusCode::FORBIDDEN, refusal).into_response();
     }
-    if !guard.accepts_token(headers) {
-        let refusal =
-            format!("Send `Authorization: Bearer` with the value of {}.", guard.token_variable);
-        tracing::warn!("refused a request without the right token");
-        return (
-            StatusCode::UNAUTHORIZED,
-            [(WWW_AUTHENTICATE, "Bearer realm=\"arrstack\"")],
-            refusal,
-        )
-            .into_response();
-    }
-    let name = if guard.token_digest.is_some() { Caller::BEARER } else { Caller::ANONYMOUS };
-    request.extensions_mut().insert(Caller::admin(name));
     next.run(request).await
+}
+
+/// A layer that puts the [`Caller`] into the request's extensions, or turns the request away.
+pub async fn admit(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
+    let (mut head, body) = request.into_parts();
+    match guard.caller(&head).await {
+        Ok(caller) => {
+            head.extensions.insert(caller);
+            next.run(Request::from_parts(head, body)).await
+        }
+        Err(denial) => guard.challenger.answer(&denial),
+    }
 }
 
 fn header(headers: &HeaderMap, name: HeaderName) -> &str {

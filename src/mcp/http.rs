@@ -12,7 +12,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use futures_util::future::join_all;
-use http::header::{ACCEPT, CONTENT_LENGTH};
+use http::header::{ACCEPT, CONTENT_LENGTH, WWW_AUTHENTICATE};
 use http::request::Parts;
 use http::{HeaderValue, Method, Request, StatusCode};
 use rmcp::model::ErrorCode;
@@ -28,7 +28,7 @@ use super::guard::{self, Guard};
 use super::handler::Handler;
 use super::session::{self, SESSION_ID};
 use super::shutdown::serve_until_done;
-use crate::config::Server;
+use crate::config::{ConfigError, Server};
 use crate::pipeline::Pipeline;
 use crate::spelling::ToolNames;
 
@@ -36,9 +36,11 @@ type Mcp = StreamableHttpService<Handler, NeverSessionManager>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ListenError {
+    #[error(transparent)]
+    Access(ConfigError),
     #[error(
         "{addr} can be reached from other machines, so it needs a bearer token. Set {variable} to a long \
-         random value, or listen on 127.0.0.1."
+         random value, configure `callers`, or listen on 127.0.0.1."
     )]
     Unprotected { addr: String, variable: String },
     #[error("cannot listen on {addr}: {cause}. Choose another address with --addr.")]
@@ -50,6 +52,8 @@ pub async fn serve(pipeline: Arc<Pipeline>, settings: &Server) -> Result<(), Lis
 
     let routes = routes(Handler::new(Arc::clone(&pipeline), settings), settings);
 
+    // A gateway is known by its address.
+    let routes = routes.into_make_service_with_connect_info::<SocketAddr>();
     let stop = CancellationToken::new();
     let server =
         axum::serve(listener, routes).with_graceful_shutdown(stop.clone().cancelled_owned());
@@ -63,11 +67,12 @@ pub async fn serve(pipeline: Arc<Pipeline>, settings: &Server) -> Result<(), Lis
 }
 
 async fn listen(settings: &Server) -> Result<(TcpListener, SocketAddr), ListenError> {
+    if let Some(fault) = &settings.access.fault {
+        return Err(ListenError::Access(fault.clone()));
+    }
     let unavailable = |cause| ListenError::Unavailable { addr: settings.addr.clone(), cause };
     let addresses: Vec<_> = settings.addr.to_socket_addrs().map_err(unavailable)?.collect();
-    if settings.bearer_token.is_none()
-        && !addresses.iter().all(|address| address.ip().is_loopback())
-    {
+    if !settings.authenticates() && !addresses.iter().all(|address| address.ip().is_loopback()) {
         return Err(ListenError::Unprotected {
             addr: settings.addr.clone(),
             variable: settings.bearer_token_env.clone(),
@@ -95,12 +100,13 @@ fn routes(handler: Handler, settings: &Server) -> Router {
         .route("/mcp", post(receive))
         .route("/mcp/", post(receive))
         .layer(DefaultBodyLimit::max(LARGEST_FRAME))
-        .layer(middleware::from_fn_with_state(guard, guard::admit))
+        .layer(middleware::from_fn_with_state(Arc::clone(&guard), guard::admit))
+        .layer(middleware::from_fn_with_state(Arc::clone(&guard), guard::check_site))
         .layer(
             CorsLayer::new()
                 .allow_origin(origins)
                 .allow_methods(Method::POST)
-                .expose_headers([SESSION_ID])
+                .expose_headers([SESSION_ID, WWW_AUTHENTICATE])
                 .allow_headers(AllowHeaders::mirror_request()),
         )
         // The layers above do not apply from here on.

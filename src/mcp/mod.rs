@@ -1,5 +1,6 @@
 //! The MCP front end. It translates, and nothing else; no other module imports rmcp.
 
+mod challenge;
 mod elicitation;
 mod frame;
 mod guard;

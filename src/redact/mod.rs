@@ -30,7 +30,8 @@ pub struct Redactor {
 impl Redactor {
     pub fn for_config(config: &Config) -> Self {
         let mut secrets = Vec::new();
-        secrets.extend(config.server.bearer_token.iter().map(|token| token.expose_secret().into()));
+        let of_callers = config.server.bearer_token.iter().chain(config.server.access.secrets());
+        secrets.extend(of_callers.map(|secret| secret.expose_secret().into()));
         secrets.extend(config.approvals.webhook.iter().flat_map(Webhook::secrets));
         for endpoint in config.instances.iter().map(|instance| &instance.endpoint) {
             secrets.push(endpoint.api_key.expose_secret().into());

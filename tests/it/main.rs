@@ -9,6 +9,7 @@ mod albums;
 mod arguments;
 mod backlog;
 mod bazarr;
+mod callers;
 mod catalogue;
 mod chaptarr;
 mod client_config;
