@@ -21,6 +21,8 @@ from live.server import Instance, Launch, serve
 from live.writes import RoundTrip
 
 INTERRUPTED = 130
+# Their tools belong to no one service.
+OWN_GROUPS = ("stack", "issue")
 
 
 @contextmanager
@@ -39,7 +41,7 @@ def launching(binary: Path, arguments: argparse.Namespace) -> Iterator[Launch]:
 
 
 def check_reads(instances: list[Instance], report: Report) -> None:
-    apps = [instance for instance in instances if instance.service != "stack"]
+    apps = [instance for instance in instances if instance.service not in OWN_GROUPS]
     for service in SERVICES:
         if all(instance.service != service for instance in apps):
             report.skipped(f"{service}.*", "not configured")
@@ -52,7 +54,7 @@ def check_reads(instances: list[Instance], report: Report) -> None:
         some_title = some_title or title
         Reads(instance, title, report).run()
     for instance in instances:
-        if instance.service == "stack":
+        if instance.service in OWN_GROUPS:
             Reads(instance, some_title, report).run()
 
 

@@ -53,10 +53,9 @@ impl Spelling {
     fn word(self, word: &str) -> String {
         let name = word.trim_end_matches(|c: char| !c.is_ascii_alphanumeric());
         let after = word.strip_prefix(name).unwrap_or_default();
-        match name
-            .split_once('.')
-            .filter(|(group, _)| *group == "stack" || Service::from_key(group).is_some())
-        {
+        match name.split_once('.').filter(|(group, _)| {
+            ["stack", "issue"].contains(group) || Service::from_key(group).is_some()
+        }) {
             Some((group, verb)) if self == Self::Command => {
                 format!("`arrstack {group} {}`{after}", verb.replace('_', "-"))
             }

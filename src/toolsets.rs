@@ -16,6 +16,7 @@ pub enum Topic {
     System,
     Playback,
     Subtitles,
+    Issues,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +29,7 @@ enum Toolset {
     Topic(Topic),
 }
 
-const NAMED: [(&str, Toolset); 11] = [
+const NAMED: [(&str, Toolset); 12] = [
     ("core", Toolset::Core),
     ("all", Toolset::All),
     ("minimal", Toolset::Minimal),
@@ -40,6 +41,7 @@ const NAMED: [(&str, Toolset); 11] = [
     ("system", Toolset::Topic(Topic::System)),
     ("playback", Toolset::Topic(Topic::Playback)),
     ("subtitles", Toolset::Topic(Topic::Subtitles)),
+    ("issue", Toolset::Topic(Topic::Issues)),
 ];
 
 /// Listed in every toolset but `code`, since they lead to all the rest.

@@ -22,7 +22,8 @@ const INSTANCE: &str = "instance";
 /// A command for each service. Its tools are added only if it is used.
 pub fn groups() -> impl Iterator<Item = Command> {
     let services = Service::ALL.map(|service| (service.key(), format!("{service}'s tools")));
-    [("stack", "Tools that span every service".to_owned())].into_iter().chain(services).map(
+    let ours = [("stack", "Tools that span every service"), ("issue", "Reported problems")];
+    ours.map(|(group, about)| (group, about.to_owned())).into_iter().chain(services).map(
         |(group, about)| {
             Command::new(group)
                 .about(about)

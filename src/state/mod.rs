@@ -8,6 +8,7 @@ mod repairs;
 mod searches;
 mod snippets;
 mod stash;
+pub mod threads;
 mod tokens;
 mod usage;
 mod withheld;

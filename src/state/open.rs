@@ -10,8 +10,11 @@ use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 use crate::config::StateLocation;
 
 /// `user_version` counts how many of these a file has had. Add to the end; never edit one.
-const MIGRATIONS: &[&str] =
-    &[include_str!("migrations/1-start.sql"), include_str!("migrations/2-proposals.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("migrations/1-start.sql"),
+    include_str!("migrations/2-proposals.sql"),
+    include_str!("migrations/3-threads.sql"),
+];
 
 const LONGEST_LOCK_WAIT: Duration = Duration::from_secs(5);
 

@@ -4,11 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use rusqlite::{OptionalExtension, Row, params};
+use rusqlite::{OptionalExtension, Row, Transaction, params};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::threads::IS_CLOSED;
 use super::{State, millis};
 use crate::digest::short_id;
 use crate::error::{Result, ToolError};
@@ -30,6 +31,7 @@ pub enum ProposalStatus {
     Stale,
     Denied,
     Expired,
+    Withdrawn,
 }
 
 impl ProposalStatus {
@@ -138,6 +140,8 @@ impl State {
             )?;
             let old = format!("DELETE FROM proposals WHERE NOT {WAITS} AND (at < ?2 OR id <= last_insert_rowid() - ?3)");
             db.execute(&old, [now, now.saturating_sub(millis(retention)), MOST_KEPT])?;
+            // Its thread may have been closed while it was planned.
+            withdraw_from_closed_threads(db, now)?;
             Ok(Parking::New(id))
         })
         .await
@@ -198,6 +202,14 @@ impl State {
         })
         .await
     }
+}
+
+pub(super) fn withdraw_from_closed_threads(db: &Transaction, now: i64) -> rusqlite::Result<()> {
+    let update = format!(
+        "UPDATE proposals SET status = 'withdrawn', decided_at = ?1
+         WHERE {WAITS} AND issue_id IN (SELECT id FROM threads WHERE {IS_CLOSED})"
+    );
+    db.execute(&update, [now]).map(drop)
 }
 
 fn proposal(row: &Row, now: i64) -> rusqlite::Result<Proposal> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rusqlite::params;
+use rusqlite::{OptionalExtension, params};
 use serde_json::json;
 
 use super::State;
@@ -38,6 +38,19 @@ impl State {
     pub async fn amend_repair(self: &Arc<Self>, id: i64, record: String) -> Result<()> {
         self.transact(move |db, _| {
             db.execute("UPDATE repairs SET record = ? WHERE id = ?", params![record, id]).map(drop)
+        })
+        .await
+    }
+
+    /// The record of the last step that was taken for a download.
+    pub async fn latest_repair_of(
+        self: &Arc<Self>,
+        instance: String,
+        download_id: String,
+    ) -> Result<Option<String>> {
+        self.transact(move |db, _| {
+            let select = "SELECT record FROM repairs WHERE instance = ? AND record ->> 'download_id' = ? ORDER BY id DESC LIMIT 1";
+            db.query_row(select, [instance, download_id], |row| row.get(0)).optional()
         })
         .await
     }

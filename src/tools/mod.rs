@@ -11,6 +11,7 @@ mod tautulli;
 mod commands;
 mod downloads;
 mod files;
+mod issue;
 mod jellyfin;
 pub mod kit;
 mod library;
@@ -44,6 +45,7 @@ pub fn all() -> Vec<Tool> {
         sabnzbd::tools,
         plex::tools,
         tautulli::tools,
+        issue::tools,
     ]
     .into_iter()
     .flat_map(|tools| tools())

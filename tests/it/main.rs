@@ -34,6 +34,7 @@ mod limits;
 mod loops;
 mod monitoring;
 mod plex;
+mod problems;
 mod profiles;
 mod prompting;
 mod protocol;

@@ -52,6 +52,23 @@ pub fn judge(remedy: Remedy, after: &Aftermath) -> (Outcome, &'static str) {
     }
 }
 
+/// For a download that was stuck, when no remedy is known to have been sent.
+pub fn judge_recovery(after: &Aftermath) -> (Outcome, &'static str) {
+    if after.arrived(&after.imported) != Share::None {
+        import(after)
+    } else if after.is_queued {
+        (Outcome::InProgress, "It is in the queue, and not imported yet.")
+    } else if after.was_marked_failed && after.is_blocklisted {
+        replacement(after)
+    } else if after.arrived(&after.imported_from_another) != Share::All {
+        (Outcome::NotFixed, "Its row has gone, but it was neither imported nor replaced.")
+    } else if after.queue_is_current {
+        (Outcome::Fixed, "It has left the queue, and another release has been imported.")
+    } else {
+        (Outcome::CouldNotCheck, "Another release was imported, but the queue is not current.")
+    }
+}
+
 fn import(after: &Aftermath) -> (Outcome, &'static str) {
     match after.arrived(&after.imported) {
         Share::All => {

@@ -95,6 +95,29 @@ impl Stack {
         self.named_by("source", services, source)
     }
 
+    /// Like `by_source`, but `source` can be left out where there is no choice.
+    pub fn named_or_only(
+        &self,
+        services: &[Service],
+        source: Option<&str>,
+    ) -> Result<&Arc<Instance>> {
+        let all: Vec<_> =
+            self.instances.iter().filter(|it| services.contains(&it.service)).collect();
+        match (source, all.as_slice()) {
+            (Some(source), _) => self.by_source(services, source),
+            (None, [only]) => Ok(only),
+            (None, []) => Err(ToolError::new(
+                Code::NotConfigured,
+                "You have no instance of the service that this needs.",
+                "stack.health lists the instances that you have.",
+            )),
+            (None, several) => {
+                Err(ToolError::invalid("source", "is required.", "Choose one of the candidates.")
+                    .choose_from(several.iter().map(|it| it.source.as_str())))
+            }
+        }
+    }
+
     pub fn named_by(
         &self,
         argument: &str,

@@ -4,7 +4,7 @@ use arrstack::seerr::types::NewComment;
 use arrstack::seerr::{CommentOnIssue, ReopenIssue, ResolveIssue};
 use serde_json::json;
 
-use super::issues::{self, Issue};
+use super::issues::{self, Issue, named};
 use super::title::Named;
 use super::writing;
 use crate::tools::kit::prelude::*;
@@ -58,12 +58,6 @@ impl Outcome {
         let Issue { issue_id, title, resolved, .. } = issue;
         Self { issue_id, title, resolved, changed, verified }
     }
-}
-
-async fn named(instance: &Instance, id: i64) -> Result<Issue> {
-    let mut issue = issues::by_id(instance, id).await?;
-    issues::name(instance, std::slice::from_mut(&mut issue)).await;
-    Ok(issue)
 }
 
 /// It quotes nothing that the reporter wrote, since a person approves it as our words.

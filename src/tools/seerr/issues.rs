@@ -52,8 +52,8 @@ pub struct Issue {
     #[serde(flatten)]
     pub title: Named,
     tvdb_id: Option<i64>,
-    season: Option<i64>,
-    episode: Option<i64>,
+    pub season: Option<i64>,
+    pub episode: Option<i64>,
     pub reported_by: Option<String>,
     reported_at: Option<String>,
     /// Absent if Seerr's list leaves them out.
@@ -70,6 +70,11 @@ struct Comment {
 }
 
 impl Issue {
+    /// What its reporter wrote first.
+    pub fn report(&self) -> Option<&str> {
+        self.comments.first().map(|comment| comment.text.as_str())
+    }
+
     /// Its title is still to be named.
     fn new(mut issue: types::Issue, (most, length): (usize, usize)) -> Option<Self> {
         let time = |text| instant(&text).map(|time| time.to_string());
@@ -146,9 +151,15 @@ async fn one_page(instance: &Instance, which: Which, page: Numbered) -> Result<S
     Ok(wishes::slice(found.results.convert(|it| Issue::new(it, IN_A_LIST)), found.page_info))
 }
 
-pub async fn name(instance: &Instance, issues: &mut [Issue]) {
+async fn name(instance: &Instance, issues: &mut [Issue]) {
     let names = Names::of(instance, Vec::from_iter(issues.iter().map(|it| it.title.id))).await;
     issues.iter_mut().for_each(|issue| issue.title = names.get(issue.title.id));
+}
+
+pub async fn named(instance: &Instance, id: i64) -> Result<Issue> {
+    let mut issue = by_id(instance, id).await?;
+    name(instance, std::slice::from_mut(&mut issue)).await;
+    Ok(issue)
 }
 
 pub async fn by_id(instance: &Instance, id: i64) -> Result<Issue> {

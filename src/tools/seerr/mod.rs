@@ -16,6 +16,7 @@ mod wishes;
 mod writing;
 
 pub use self::catalogue::{Identity, Known, known};
+pub use self::issues::named as named_issue;
 pub use self::system::health;
 pub use self::title::{Standing, standing};
 pub use self::wishes::all_requests;

@@ -197,8 +197,8 @@ impl Names {
 #[derive(Clone, Serialize, JsonSchema)]
 pub struct Named {
     /// Absent if TMDB did not give it.
-    title: Option<Box<str>>,
-    year: Option<u16>,
+    pub title: Option<Box<str>>,
+    pub year: Option<u16>,
     #[serde(flatten)]
     pub id: TitleId,
 }

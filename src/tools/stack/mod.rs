@@ -21,6 +21,8 @@ mod support;
 mod trackers;
 mod triage;
 
+pub use self::repair::Baseline;
+pub use self::triage::survey::survey;
 use super::kit::prelude::*;
 
 pub fn tools() -> Vec<Tool> {

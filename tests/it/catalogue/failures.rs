@@ -51,6 +51,7 @@ fn no_failure_of_a_service_reads_as_an_answer() {
     let world = World::new();
     let mut client = world.stdio(&QUICK);
     let calls: Vec<_> = subjects()
+        .filter(|tool| service(tool) != "issue")
         .filter(|tool| service(tool) != "stack" || !NEED_NO_ANSWER.contains(&name(tool)))
         .map(|tool| (name(tool), arguments(tool, &mut client)))
         .collect();

@@ -13,9 +13,11 @@ fn reads() -> impl Iterator<Item = &'static Value> {
     subjects().filter(|tool| is_read(tool))
 }
 
-/// But for `stack.undo`, whose example needs a write first, and which `undoing` holds to these rules.
+/// But for `stack.undo`, whose example needs a write first, and which `undoing` holds to these rules,
+/// and for those of threads, which change no service and have theirs in `problems`.
 fn writes() -> impl Iterator<Item = &'static Value> {
-    subjects().filter(|tool| !is_read(tool) && name(tool) != "stack.undo")
+    subjects()
+        .filter(|tool| !is_read(tool) && name(tool) != "stack.undo" && service(tool) != "issue")
 }
 
 fn destructive() -> impl Iterator<Item = &'static Value> {

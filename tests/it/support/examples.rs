@@ -138,6 +138,11 @@ fn example(tool: &str, argument: &str, client: &mut Client) -> Value {
         ("command", "jellyfin") => json!("pause"),
         ("media_type", "seerr") => json!("movie"),
         ("request_ids", "seerr") => json!([6]),
+        ("issue_id", "issue") => {
+            client.call("issue.report", json!({ "summary": "No sound", "message": "None at all." }))
+                ["issue_id"]
+                .clone()
+        }
         ("issue_id", "seerr") => json!(2),
         ("message", "seerr") => json!("It is being looked at."),
         ("episode_id", "bazarr") => json!(1101),

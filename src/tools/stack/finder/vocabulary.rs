@@ -199,6 +199,14 @@ const PHRASES: &[(&str, &str)] = &[
     ("request_delete", "cancel the request, cancel my request, remove the request"),
     ("seerr.discover", "trending, popular, everyone watching"),
     ("seerr.issues", "reported, complained, complaint, open issues"),
+    // Reported problems
+    ("issue.report", "report a problem, open a thread, open a ticket, tell the owner, let the owner know, take up"),
+    ("issue.list", "my reports, reported problems, open threads, open tickets"),
+    ("issue.get", "my report, my ticket, any news, the thread"),
+    ("issue.reply", "answer the question, add to my report"),
+    ("issue.post_message", "tell the reporter, update the thread"),
+    ("issue.propose_action", "propose, ask the owner, for approval"),
+    ("issue.conclude", "close the thread, close the ticket, wont fix"),
     // This server
     ("audit_log", "did you, have you, you change, you do, you delete, told you, who deleted, \
         who added, who changed, your changes, trail"),

@@ -51,6 +51,13 @@ pub async fn read(instance: &Instance, download: &Download) -> Result<Facts> {
     Ok(Facts { past, holdings, score_at_grab: grab.and_then(events::score) })
 }
 
+/// The id of the newest history record.
+pub async fn history_end(instance: &Instance) -> Result<i64> {
+    // By date, which records of the same second share.
+    let newest = Which::default().newest(instance, 100).await?.rows;
+    Ok(newest.iter().filter_map(|record| record.id).max().unwrap_or_default())
+}
+
 /// A pack has a record for each of its parts, and counts once.
 fn replacements(failures: &[HistoryResource], parts: &[i64]) -> usize {
     let since = Timestamp::now() - LATELY;

@@ -1,6 +1,7 @@
 //! `stack.repair`, which plans, acts and verifies, and `stack.repair_status`, which verifies again.
 
 mod act;
+mod baseline;
 mod choice;
 mod facts;
 mod plan;
@@ -9,6 +10,7 @@ mod watch;
 
 use serde_json::json;
 
+pub use self::baseline::Baseline;
 use self::watch::Watch;
 use super::answers::{Sourced, Unavailable};
 use crate::media::trouble::{Outcome, Problem, Remedy};

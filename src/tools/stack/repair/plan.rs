@@ -11,7 +11,7 @@ use super::{Left, Report, Row};
 use crate::media::trouble::{Holdings, Outcome, Problem, Remedy, score_at_import};
 use crate::tools::files::{self, DownloadImport};
 use crate::tools::kit::prelude::*;
-use crate::tools::servarr::events::Which;
+
 use crate::tools::servarr::queue;
 use crate::tools::stack::answers::Sourced;
 use crate::tools::stack::not_covered;
@@ -140,10 +140,7 @@ async fn history_ends(steps: &[Step]) -> Result<HashMap<String, i64>> {
     let mut ends = HashMap::new();
     for instance in steps.iter().map(|step| &step.trouble.instance) {
         if !ends.contains_key(&instance.identity) {
-            // By date, which records of the same second share.
-            let newest = Which::default().newest(instance, 100).await?.rows;
-            let end = newest.iter().filter_map(|record| record.id).max().unwrap_or_default();
-            ends.insert(instance.identity.clone(), end);
+            ends.insert(instance.identity.clone(), facts::history_end(instance).await?);
         }
     }
     Ok(ends)

@@ -50,7 +50,7 @@ pub async fn verify(stack: &Stack, watches: Vec<Watch>) -> Vec<(Watch, Outcome, 
 }
 
 /// What is the same for all of an instance's steps.
-struct Scene {
+pub struct Scene {
     /// The names of the commands that are queued or running.
     commands: Vec<String>,
     downloads: Vec<Download>,
@@ -59,7 +59,7 @@ struct Scene {
 
 impl Scene {
     /// Commands first: what one that has ended did is then certain to show in the later reads.
-    async fn read(instance: &Instance) -> Result<Self> {
+    pub async fn read(instance: &Instance) -> Result<Self> {
         let mut commands = instance.whole(instance.get(ListCommands).await?)?;
         commands
             .retain(|it| matches!(it.status, Some(CommandStatus::Queued | CommandStatus::Started)));
@@ -75,10 +75,18 @@ impl Scene {
     }
 
     fn has(&self, record: &Record) -> bool {
-        self.downloads.iter().any(|it| record.is_download(it.record.download_id.as_deref()))
+        self.download(record).is_some()
     }
 
-    async fn aftermath(&self, instance: &Instance, record: &Record) -> Result<Aftermath> {
+    /// A release that no client had yet goes by its name.
+    pub fn download(&self, record: &Record) -> Option<&Download> {
+        self.downloads.iter().find(|it| match record.download_id {
+            Some(_) => record.is_download(it.record.download_id.as_deref()),
+            None => it.name() == record.title,
+        })
+    }
+
+    pub async fn aftermath(&self, instance: &Instance, record: &Record) -> Result<Aftermath> {
         let parts = record.parts();
         let history = history_since(instance, record).await?;
         let parts_with = |event, is_own| -> BTreeSet<i64> {
