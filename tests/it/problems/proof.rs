@@ -49,6 +49,22 @@ fn a_row_that_has_only_gone_is_no_proof() {
 }
 
 #[test]
+fn a_download_that_is_stuck_again_after_it_was_resolved_is_a_new_problem() {
+    let world = household();
+    let mut agent = caller(&world, "agent");
+    let download = stuck(&mut agent, "dangerous");
+    let first = report(&mut agent, download.clone());
+    assert_has(
+        &close_as_owner(&world, &first, "resolved"),
+        json!({ "status": "resolved", "proof": null }),
+    );
+    let second = report(&mut agent, download.clone());
+    assert_ne!(second, first);
+    close_as_owner(&world, &second, "wont_fix");
+    assert_eq!(report(&mut agent, download), second);
+}
+
+#[test]
 fn a_discard_is_proved_by_its_repair_unless_the_app_did_nothing() {
     let world = household();
     let mut agent = caller(&world, "agent");

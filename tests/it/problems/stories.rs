@@ -38,10 +38,10 @@ fn an_episode_with_no_sound_is_replaced_across_a_restart() {
     let file = json!({ "source": "sonarr", "title_id": 1, "file_ids": [silent] });
     let deletion = propose(&mut agent, &thread, "delete_media_files", file);
     assert_says(text(&deletion["summary"]), &["Erase 1 file", "S01E04"]);
-    let episode = json!({ "sonarr_id": 1, "episode_id": episode_4(&mut agent)["episode_id"] });
+    let episode_id = episode_4(&mut agent)["episode_id"].clone();
+    let episode = json!({ "sonarr_id": 1, "episode_id": episode_id });
     let release = agent.call("sonarr.releases", episode)["items"][0].clone();
-    let grab =
-        json!({ "source": "sonarr", "handle": release["handle"], "ignore_rejections": true });
+    let grab = json!({ "source": "sonarr", "handle": release["handle"] });
     let grab = propose(&mut agent, &thread, "grab_release", grab);
     assert_eq!(world.demo.writes(), [] as [Value; 0]);
 
@@ -55,11 +55,13 @@ fn an_episode_with_no_sound_is_replaced_across_a_restart() {
         json!({ "proposals": [applied, applied] }),
     );
     assert_eq!(file_of_episode_4(&mut agent), None);
-    world.demo.patch(
-        "sonarr",
-        &format!("downloads/{}", text(&release["title"])),
-        json!({ "finish": true }),
-    );
+    assert_eq!(world.demo.count("sonarr", "POST /api/v3/release"), 1);
+
+    // The demo takes a grab, and downloads nothing by itself.
+    let name = text(&release["title"]);
+    let download = queues::download(name, 1, json!({ "part_ids": [episode_id] }));
+    world.demo.stage("sonarr", "downloads", json!([download]));
+    world.demo.patch("sonarr", &format!("downloads/{name}"), json!({ "finish": true }));
     assert_ne!(file_of_episode_4(&mut agent).unwrap(), silent);
 
     // No read can tell that it has sound now.

@@ -73,7 +73,7 @@ fn only_configured_services_are_there_and_an_instance_can_be_named() {
     let mut client = world.configure(&yaml).stdio(&[]);
     assert_eq!(
         value(&mut client, "[typeof sonarr, Object.keys(api), Object.keys(tools)]"),
-        json!(["undefined", ["radarr"], ["stack", "radarr"]])
+        json!(["undefined", ["radarr"], ["stack", "radarr", "issue"]])
     );
     let counts = "Promise.all(['hd', '4k'].map(async (name) => (await radarr.instance(name)('/movie')).length))";
     assert_eq!(value(&mut client, counts), json!([30, 40]));
