@@ -21,6 +21,7 @@ mod text;
 mod tools;
 mod toolsets;
 mod transport;
+mod web;
 
 fn main() -> std::process::ExitCode {
     match std::env::args_os().nth(1) {

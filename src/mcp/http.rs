@@ -50,7 +50,7 @@ pub enum ListenError {
 pub async fn serve(pipeline: Arc<Pipeline>, settings: &Server) -> Result<(), ListenError> {
     let (listener, address) = listen(settings).await?;
 
-    let routes = routes(Handler::new(Arc::clone(&pipeline), settings), settings);
+    let routes = routes(&pipeline, settings);
 
     // A gateway is known by its address.
     let routes = routes.into_make_service_with_connect_info::<SocketAddr>();
@@ -83,8 +83,10 @@ async fn listen(settings: &Server) -> Result<(TcpListener, SocketAddr), ListenEr
     Ok((listener, address))
 }
 
-fn routes(handler: Handler, settings: &Server) -> Router {
-    let guard = Guard::new(settings);
+fn routes(pipeline: &Arc<Pipeline>, settings: &Server) -> Router {
+    let (handler, guard) = (Handler::new(Arc::clone(pipeline), settings), Guard::new(settings));
+    let page = crate::web::routes(Arc::clone(pipeline), Arc::clone(&guard.authenticator))
+        .route_layer(middleware::from_fn_with_state(Arc::clone(&guard), guard::check_site));
     // The guard checks `Host` and `Origin`, and can say how to fix a refusal.
     let config = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
@@ -113,6 +115,7 @@ fn routes(handler: Handler, settings: &Server) -> Router {
         .route("/health", get(async || Json(json!({ "status": "ok" }))))
         .fallback(async || (StatusCode::NOT_FOUND, "MCP is at /mcp, over streamable HTTP."))
         .with_state((mcp, settings.tool_names))
+        .merge(page)
 }
 
 async fn receive(

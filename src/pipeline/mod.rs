@@ -143,6 +143,10 @@ impl Pipeline {
         Service::ALL.into_iter().flat_map(|service| self.seats.of(service)).map(describe).collect()
     }
 
+    pub fn time_zone(&self) -> jiff::tz::TimeZone {
+        self.stack.instances.first().map_or(jiff::tz::TimeZone::UTC, |it| it.zone.get().clone())
+    }
+
     /// How long a person has to answer a prompt.
     pub fn prompt_patience(&self) -> Duration {
         self.stack.policy.confirm_token_ttl

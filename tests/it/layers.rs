@@ -11,6 +11,8 @@ fn files(folder: &Path) -> Vec<(PathBuf, String)> {
         .flat_map(|path| {
             if path.is_dir() {
                 files(&path)
+            } else if path.extension().is_some_and(|it| it == "png") {
+                Vec::new()
             } else {
                 vec![(path.clone(), fs::read_to_string(path).unwrap())]
             }
@@ -27,7 +29,7 @@ fn only_these_layers_may_name_these_things() {
         ("rusqlite::", &["src/state"]),
         ("Connection::new", &["src/pipeline/seat.rs"]),
         (".writer(", &["src/pipeline/write.rs"]),
-        ("crate::pipeline", &["src/mcp", "src/cli", "src/pipeline"]),
+        ("crate::pipeline", &["src/mcp", "src/cli", "src/web", "src/pipeline"]),
         ("crate::tools::", &["src/mcp", "src/tools", "src/pipeline", "src/cli"]),
         (
             "arrstack::",

@@ -33,6 +33,7 @@ mod layers;
 mod limits;
 mod loops;
 mod monitoring;
+mod page;
 mod plex;
 mod problems;
 mod profiles;

@@ -1,6 +1,7 @@
 //! What the tests share. Using it also checks the rules that hold for every call: `client` holds
 //! each answer to its envelope and schema, and `demo` each exchange to the API documents.
 
+mod browser;
 mod client;
 pub mod contract;
 mod demo;
@@ -9,6 +10,7 @@ pub mod queues;
 mod scripted;
 mod world;
 
+pub use browser::Browser;
 pub use client::{Client, MODERN, Process, assert_names_real_tools};
 pub use demo::{Demo, SERVICES};
 pub use scripted::Scripted;
