@@ -2,7 +2,7 @@
 //! for, or someone whom a gateway names. What they may then do is the pipeline's affair.
 
 mod gateway;
-
+mod oauth;
 mod rules;
 
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use secrecy::{ExposeSecret, SecretString};
 use subtle::ConstantTimeEq;
 
 use self::gateway::Gateway;
-
+use self::oauth::Verifier;
 use crate::caller::{Caller, Scope};
 use crate::config::{Rights, Server};
 use crate::digest::digest;
@@ -56,7 +56,7 @@ impl Refusal {
 
 pub struct Authenticator {
     tokens: Vec<(Fingerprint, Identity)>,
-
+    oauth: Option<Verifier>,
     gateway: Option<Gateway>,
     has_approver: bool,
 }
@@ -71,10 +71,11 @@ impl Authenticator {
         let tokens = single.chain(named).map(|(name, token, rights)| {
             (Fingerprint::of(token), Identity::new(name, rights.clone()))
         });
-        let mut rules = access.gateway.iter().flat_map(|gateway| &gateway.rules);
+        let mut rules = (access.oauth.iter().flat_map(|oauth| &oauth.rules))
+            .chain(access.gateway.iter().flat_map(|gateway| &gateway.rules));
         Self {
             tokens: tokens.collect(),
-
+            oauth: access.oauth.clone().map(Verifier::new),
             gateway: access.gateway.clone().map(Gateway::new),
             has_approver: access.callers.iter().any(|caller| caller.rights.may_approve)
                 || rules.any(|rule| rule.rights.may_approve),
@@ -87,7 +88,11 @@ impl Authenticator {
 
     /// A named token is recognised first, and so never reaches the provider.
     pub async fn by_token(&self, token: &str) -> Result<Identity, Refusal> {
-        self.by_named_token(token).ok_or(Refusal::UNKNOWN)
+        match (self.by_named_token(token), &self.oauth) {
+            (Some(identity), _) => Ok(identity),
+            (None, Some(oauth)) => oauth.verify(token.trim()).await,
+            (None, None) => Err(Refusal::UNKNOWN),
+        }
     }
 
     /// `None` unless the request comes from the gateway, and names somebody.

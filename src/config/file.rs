@@ -18,6 +18,7 @@ const KEYS: &[&str] = &[
     "transport",
     "server",
     "callers",
+    "oauth",
     "gateway",
     "policy",
     "permissions",

@@ -33,7 +33,7 @@ use jiff::tz::TimeZone;
 use tracing::level_filters::LevelFilter;
 use url::Url;
 
-pub use self::access::{Access, Gateway, Rights, Rule};
+pub use self::access::{Access, Gateway, OAuth, Opaque, Rights, Rule, is_confidential};
 pub use self::approvals::{Approvals, Webhook, WebhookFormat};
 pub use self::environment::Environment;
 pub use self::error::ConfigError;

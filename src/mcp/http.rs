@@ -23,6 +23,7 @@ use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
+use super::challenge;
 use super::frame::{self, Entry, Frame, LARGEST_FRAME};
 use super::guard::{self, Guard};
 use super::handler::Handler;
@@ -115,6 +116,7 @@ fn routes(pipeline: &Arc<Pipeline>, settings: &Server) -> Router {
         .route("/health", get(async || Json(json!({ "status": "ok" }))))
         .fallback(async || (StatusCode::NOT_FOUND, "MCP is at /mcp, over streamable HTTP."))
         .with_state((mcp, settings.tool_names))
+        .merge(challenge::metadata(settings.access.oauth.as_ref()))
         .merge(page)
 }
 

@@ -1,5 +1,6 @@
 //! Builds an instance's HTTP client: its credentials, extra headers and TLS settings.
 
+use std::path::Path;
 use std::time::Duration;
 
 use arrstack::Target;
@@ -106,10 +107,15 @@ fn with_tls(builder: ClientBuilder, endpoint: &Endpoint) -> Result<ClientBuilder
         return Ok(builder.tls_danger_accept_invalid_certs(true));
     }
     let Some(path) = &endpoint.ca_file else { return Ok(builder) };
-    let unusable = |why: String| Fault::Setup(format!("its ca_file {} {why}", path.display()));
-    let pem = std::fs::read(path).map_err(|error| unusable(format!("cannot be read: {error}")))?;
+    Ok(builder.tls_certs_only(roots_in(path).map_err(Fault::Setup)?))
+}
+
+pub fn roots_in(ca_file: &Path) -> Result<Vec<Certificate>, String> {
+    let unusable = |why: String| format!("its ca_file {} {why}", ca_file.display());
+    let pem =
+        std::fs::read(ca_file).map_err(|error| unusable(format!("cannot be read: {error}")))?;
     match Certificate::from_pem_bundle(&pem) {
-        Ok(roots) if !roots.is_empty() => Ok(builder.tls_certs_only(roots)),
+        Ok(roots) if !roots.is_empty() => Ok(roots),
         _ => Err(unusable("holds no PEM certificate".into())),
     }
 }

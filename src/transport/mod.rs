@@ -9,6 +9,7 @@ mod exchange;
 mod explain;
 mod fault;
 pub mod paging;
+mod provider;
 mod raw;
 mod reader;
 mod reply;
@@ -23,6 +24,7 @@ use arrstack::Tier;
 
 pub use self::client::{api_root, vendored_version};
 use self::exchange::Link;
+pub use self::provider::{Answer, Object, Provider};
 pub use self::raw::{RawRead, RawRequest, RawWrite, routes};
 pub use self::reader::Reader;
 pub use self::writer::Writer;

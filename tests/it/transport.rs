@@ -1,7 +1,6 @@
 //! How requests reach a service: credentials, base paths, redirects, TLS and limits.
 
 use std::io::Write;
-use std::sync::Arc;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -87,17 +86,7 @@ fn a_redirect_never_takes_the_key_to_another_origin_or_in_circles() {
 
 #[test]
 fn a_private_certificate_needs_its_ca_file_or_verification_off() {
-    let rcgen::CertifiedKey { cert, signing_key } =
-        rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap();
-    let key = signing_key.serialize_der().try_into().unwrap();
-    let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
-    let tls = rustls::ServerConfig::builder_with_provider(provider)
-        .with_safe_default_protocol_versions()
-        .unwrap()
-        .with_no_client_auth()
-        .with_single_cert(vec![cert.der().clone()], key)
-        .unwrap();
-    let server = Scripted::start(JSON, STATUS, Some(Arc::new(tls)));
+    let (server, certificate) = Scripted::with_private_certificate(JSON, STATUS);
     let mut world = World::new();
     world.set("SONARR_URL", &format!("https://127.0.0.1:{}", server.port));
 
@@ -113,7 +102,7 @@ fn a_private_certificate_needs_its_ca_file_or_verification_off() {
     );
     assert_eq!(server.requests(), 0);
 
-    let ca_file = world.write("ca.pem", cert.pem());
+    let ca_file = world.write("ca.pem", certificate);
     assert_eq!(status(world.set("SSL_CERT_FILE", &ca_file))["version"], "4.0");
     assert_eq!(
         status(world.set("SSL_CERT_FILE", &unrelated).set("SONARR_CA_FILE", &ca_file))["version"],

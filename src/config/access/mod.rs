@@ -2,14 +2,14 @@
 
 mod callers;
 mod gateway;
-
+mod oauth;
 mod rules;
 
 use secrecy::SecretString;
 
 pub use self::callers::NamedCaller;
 pub use self::gateway::Gateway;
-
+pub use self::oauth::{OAuth, Opaque, is_confidential};
 pub use self::rules::{Rights, Rule};
 use super::error::{ConfigError, Result};
 use super::file::Trust;
@@ -23,7 +23,7 @@ const SHORTEST_SECRET: usize = 24;
 #[derive(Debug, Default)]
 pub struct Access {
     pub callers: Vec<NamedCaller>,
-
+    pub oauth: Option<OAuth>,
     pub gateway: Option<Gateway>,
     /// The first thing wrong. Only serving HTTP fails on it: stdio and the command line share the
     /// file, and often lack its variables.
@@ -49,18 +49,27 @@ impl Access {
             let caller = access.unless_faulty(caller);
             access.callers.extend(caller);
         }
+        access.oauth =
+            root.field("oauth").and_then(|it| access.unless_faulty(oauth::read(it, warnings)));
         access.gateway =
             root.field("gateway").and_then(|it| access.unless_faulty(gateway::read(it, warnings)));
         access
     }
 
     pub fn is_configured(&self) -> bool {
-        !self.callers.is_empty() || self.gateway.is_some() || self.fault.is_some()
+        !self.callers.is_empty()
+            || self.oauth.is_some()
+            || self.gateway.is_some()
+            || self.fault.is_some()
     }
 
     pub fn secrets(&self) -> impl Iterator<Item = &SecretString> {
+        let of_client = self.oauth.iter().filter_map(|oauth| match &oauth.opaque {
+            Some(Opaque::Introspection { client_secret, .. }) => Some(client_secret),
+            Some(Opaque::TokenInfo(_)) | None => None,
+        });
         let of_gateway = self.gateway.iter().filter_map(|gateway| gateway.secret.as_ref());
-        self.callers.iter().map(|caller| &caller.token).chain(of_gateway)
+        self.callers.iter().map(|caller| &caller.token).chain(of_client).chain(of_gateway)
     }
 
     fn unless_faulty<T>(&mut self, read: Result<T>) -> Option<T> {

@@ -2,6 +2,10 @@
 
 mod gateway;
 mod named;
+mod oauth;
+mod opaque;
+mod provider;
+mod settings;
 
 use crate::support::*;
 

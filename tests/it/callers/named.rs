@@ -46,7 +46,7 @@ fn callers_count_as_authentication_for_a_host_name() {
 fn one_callers_token_is_masked_in_anothers_results() {
     let world = household();
     let server = world.listen(&[]);
-    let call = json!({ "name": "stack.run_script", "arguments": { "code": format!("return '{OWNER_TOKEN}'") } });
+    let call = json!({ "name": "stack.run_script", "arguments": { "code": format!("() => '{OWNER_TOKEN}'") } });
     let bearer = format!("Bearer {AGENT_TOKEN}");
     let reply = send(&server, &[("authorization", &bearer)], "tools/call", call);
     assert!(reply.body.contains("[redacted]") && !reply.body.contains(OWNER_TOKEN), "{reply:?}");

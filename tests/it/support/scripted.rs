@@ -39,6 +39,21 @@ impl Scripted {
         server
     }
 
+    /// Over TLS. Also gives its certificate, as PEM.
+    pub fn with_private_certificate(headers: &str, body: &[u8]) -> (Self, String) {
+        let rcgen::CertifiedKey { cert, signing_key } =
+            rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap();
+        let key = signing_key.serialize_der().try_into().unwrap();
+        let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
+        let tls = ServerConfig::builder_with_provider(provider)
+            .with_safe_default_protocol_versions()
+            .unwrap()
+            .with_no_client_auth()
+            .with_single_cert(vec![cert.der().clone()], key)
+            .unwrap();
+        (Self::start(headers, body, Some(Arc::new(tls))), cert.pem())
+    }
+
     pub fn requests(&self) -> usize {
         self.requests.load(Ordering::SeqCst)
     }
