@@ -144,9 +144,10 @@ pub fn path(section: &str, id: impl ToString) -> String {
 }
 
 /// Rows that are each one link, from their paths and contents.
-pub fn links(rows: impl ExactSizeIterator<Item = (String, Markup)>) -> Markup {
+pub fn links(rows: impl Iterator<Item = (String, Markup)>) -> Markup {
+    let rows = Vec::from_iter(rows);
     html! {
-        @if rows.len() > 0 {
+        @if !rows.is_empty() {
             ul .rows { @for (path, row) in rows { li .linked { a href=(path) { (row) } } } }
         }
     }
@@ -172,14 +173,19 @@ pub fn back(path: &str, label: &str) -> Markup {
 pub fn plan(summary: &str) -> Markup {
     let (prose, arguments) = split_plan(summary);
     html! {
-        p .plan { (prose) }
+        .plan {
+            @for line in prose.lines() {
+                @if let Some(target) = line.strip_prefix("- ") { p .target { (target) } }
+                @else { p { (line) } }
+            }
+        }
         @if let Some(arguments) = arguments { p .arguments { "Arguments: " (arguments) } }
     }
 }
 
 /// The start of a plan, for a list that links to the whole.
-pub fn gist(summary: &str) -> String {
-    text::shorten(split_plan(summary).0, 220).into_owned()
+pub fn gist(summary: &str) -> Markup {
+    html! { p .gist { (text::shorten(split_plan(summary).0, 300)) } }
 }
 
 fn split_plan(summary: &str) -> (&str, Option<&str>) {

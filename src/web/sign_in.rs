@@ -17,7 +17,7 @@ use super::browser::{self, Browser};
 use super::layout::{self, Refusal};
 use super::visit::{self, Posted};
 use super::{Site, parts};
-use crate::text;
+use crate::{auth, text};
 
 pub const PATH: &str = "/sign-in";
 
@@ -83,9 +83,13 @@ pub async fn submit(
         let page = again(&format!("Too many attempts. Try again in {minutes}."));
         return Ok((StatusCode::TOO_MANY_REQUESTS, [(RETRY_AFTER, seconds)], page).into_response());
     }
+    let identity = site.authenticator.by_token(token.trim()).await;
+    if let Err(outage @ auth::Refusal::Unavailable(cause)) = &identity {
+        tracing::warn!("a sign-in to the page could not be checked. {cause}");
+        return Ok((StatusCode::SERVICE_UNAVAILABLE, again(&outage.to_string())).into_response());
+    }
     // One answer for a wrong token and for one without the right, so that neither can be probed.
-    let Some(owner) = site.authenticator.by_token(token.trim()).await.ok().and_then(visit::owner)
-    else {
+    let Some(owner) = identity.ok().and_then(visit::owner) else {
         tracing::warn!("refused a sign-in to the page from {peer}");
         let page = again("That token is not one that may approve.");
         return Ok((StatusCode::FORBIDDEN, page).into_response());

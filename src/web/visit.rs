@@ -69,7 +69,7 @@ impl Visit {
     pub async fn call(&self, tool: &str, arguments: Value, consent: Consent) -> Envelope {
         let mut arguments = arguments.as_object().cloned().unwrap_or_default();
         arguments.retain(|_, value| !value.is_null());
-        let (tool, spelling) = (tool.to_owned(), Spelling::Command);
+        let (tool, spelling) = (tool.to_owned(), Spelling::Dotted);
         self.pipeline.call(Call { tool, arguments, consent, spelling, progress: None }).await
     }
 

@@ -57,6 +57,9 @@ async function inspect(page, name) {
     const width = await page.evaluate(() => document.documentElement.scrollWidth);
     assert(width <= size.width, `${name} is ${width} wide on a screen of ${size.width}`);
     if (!screenshots) continue;
+    // A taller window, since `fullPage` would leave the fixed bar of sections halfway down.
+    const height = await page.evaluate(() => document.documentElement.scrollHeight);
+    await page.setViewportSize({ width, height: Math.min(height, 2000) });
     for (const colorScheme of /** @type {const} */ (["dark", "light"])) {
       await page.emulateMedia({ colorScheme });
       await page.screenshot({ path: join(screenshots, `${name}-${screen}-${colorScheme}.png`) });

@@ -65,7 +65,7 @@ pub async fn list(visit: Visit, Query(paging): Query<Paging>) -> Response {
                             (change.badge())
                             span .quiet { (change.caller) " · " (visit.time(change.at)) }
                         }
-                        p { (parts::gist(&change.summary)) }
+                        (parts::gist(&change.summary))
                         .actions {
                             a href=(path(&change.change_id)) { "Details" }
                             (change.undo_link())

@@ -127,11 +127,14 @@ impl Service {
             || !self.failing_indexers.is_empty()
             || self.skipped.is_some()
             || self.stuck_downloads > 0;
-        match () {
-            () if !self.reachable => (Tone::Bad, "Down"),
-            () if is_failing => (Tone::Bad, "Error"),
-            () if is_strained => (Tone::Warn, "Needs a look"),
-            () => (Tone::Good, "OK"),
+        if !self.reachable {
+            (Tone::Bad, "Down")
+        } else if is_failing {
+            (Tone::Bad, "Error")
+        } else if is_strained {
+            (Tone::Warn, "Needs a look")
+        } else {
+            (Tone::Good, "OK")
         }
     }
 

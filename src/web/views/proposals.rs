@@ -71,7 +71,7 @@ pub fn rows(visit: &Visit, proposals: &[Proposal]) -> Markup {
                 (proposal.badges())
                 span .quiet { (proposal.caller) " · " (visit.time(proposal.at)) }
             }
-            p { (parts::gist(&proposal.summary)) }
+            (parts::gist(&proposal.summary))
         };
         (path(&proposal.proposal_id), row)
     }))
@@ -104,7 +104,7 @@ pub async fn show(visit: Visit, Path(id): Path<String>) -> Response {
         }
         @if let Some(rationale) = &proposal.rationale {
             figure .words {
-                figcaption .quiet { "The agent's words, which the server has not checked" }
+                figcaption .quiet { "The agent's words, not checked by the server" }
                 blockquote { (rationale) }
             }
         }
@@ -181,7 +181,7 @@ impl Proposal {
         let path = path(&self.proposal_id);
         let approve = html! {
             button .primary aria-describedby="about-approval" { "Approve" }
-            p #about-approval .quiet { "The server plans it again, and stops if anything has changed." }
+            p #about-approval .quiet { "If things have changed since, nothing is done." }
         };
         let deny = html! {
             label for="reason" { "Reason for denying " span .quiet { "(optional, the agent sees it)" } }

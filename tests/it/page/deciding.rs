@@ -28,6 +28,20 @@ fn an_approval_applies_once_and_says_so_once() {
 }
 
 #[test]
+fn an_approval_that_cannot_be_carried_out_says_why() {
+    let mut home = Household::new();
+    let deletion = json!({ "radarr_id": 1, "delete_files": true });
+    let approve = format!("{}/approve", home.propose_call("radarr.movie_delete", deletion));
+    home.world.demo.reply("radarr", "*", 401, &json!({}));
+    assert_says(&home.owner.submit(&approve, &[]), &["still waits", "Destructive", &approve]);
+
+    home.world.demo.heal("radarr");
+    home.world.demo.patch("radarr", "titles/1", json!({ "path": "/data/movies/Elsewhere" }));
+    assert_says(&home.owner.submit(&approve, &[]), &[">Stale<", "Elsewhere"]);
+    assert_eq!(home.world.demo.writes().len(), 0);
+}
+
+#[test]
 fn a_denial_gives_the_agent_its_reason() {
     let mut home = Household::new();
     let proposal = home.propose();

@@ -26,7 +26,7 @@ fn markup_from_anyone_stays_text() {
     {
         check(path);
     }
-    assert_says(&check(&proposal), &["has not checked</figcaption><blockquote>&lt;img"]);
+    assert_says(&check(&proposal), &["not checked by the server</figcaption><blockquote>&lt;img"]);
 
     home.owner.submit(&format!("{proposal}/approve"), &[]);
     let log = home.owner.get("/audit").html;
