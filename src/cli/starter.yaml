@@ -19,5 +19,6 @@ policy:
 permissions:
   mode: confirm                # readonly | confirm | full
   confirm_scope: destructive   # destructive | write
+  # fallback: approval         # what needs confirmation waits for `arrstack proposals approve`
 
 # timezone: Europe/Amsterdam   # for air times; the system's by default

@@ -9,7 +9,7 @@ use super::batch::Batch;
 use super::confirm::Approval;
 use super::order::Order;
 use super::park::Request;
-use super::write::Checked;
+use super::write::{Checked, Ready};
 use super::{Envelope, Pipeline};
 use crate::caller::Caller;
 use crate::error::{Code, Result, ToolError};
@@ -154,7 +154,10 @@ impl Pipeline {
                 self.entry(order).ok().map(|entry| &entry.tool).filter(|tool| tool.idempotent)?;
             match self.plan(order).await {
                 Ok((_, Checked::AlreadyDone(_))) => {}
-                Ok((_, Checked::Ready(_))) => return Some(false),
+                // A scan or a search can always be asked for again, and a setting or a delete cannot.
+                Ok((_, Checked::Ready(Ready { plan, .. }))) => {
+                    return (plan.reversible || plan.tier == Tier::Destructive).then_some(false);
+                }
                 Err(error) if error.code == Code::NotFound && tool.tier == Tier::Destructive => {}
                 Err(_) => return None,
             }

@@ -21,6 +21,22 @@ static PREPARED: LazyLock<HashMap<&str, (&str, &str)>> = LazyLock::new(|| {
     fields.filter_map(|(name, both)| Some((name, both.split_once('\t')?))).collect()
 });
 
+/// The fields that the pipeline can add to a result, or answer with in its place.
+const CONFIRMED: [(&str, &str); 4] = [
+    ("needs_confirm", "boolean"),
+    (CONFIRM_TOKEN, "string"),
+    ("dry_run", "boolean"),
+    ("change_id", "string"),
+];
+const PARKED: [(&str, &str); 6] = [
+    ("needs_approval", "boolean"),
+    ("proposal_id", "string"),
+    ("owner_notified", "boolean"),
+    ("expires_in_seconds", "integer"),
+    ("summary", "string"),
+    ("hint", "string"),
+];
+
 /// As JSON text.
 pub struct Schemas {
     pub input: Cow<'static, str>,
@@ -84,23 +100,13 @@ pub fn input(tool: &Tool, seats: &[&Seat]) -> Schema {
 /// One object that covers the tool's result and, for a write, its plan.
 fn output(tool: &Tool) -> Schema {
     let mut schema = (tool.result)();
-    if super::writes(tool) && !tool.body.is_never_confirmed() {
+    let is_confirmed = super::writes(tool) && !tool.body.is_never_confirmed();
+    if is_confirmed {
         schema.shift_remove("required");
-        let fields = [
-            ("needs_confirm", "boolean"),
-            (CONFIRM_TOKEN, "string"),
-            ("expires_in_seconds", "integer"),
-            ("needs_approval", "boolean"),
-            ("proposal_id", "string"),
-            ("dry_run", "boolean"),
-            ("change_id", "string"),
-            ("summary", "string"),
-            ("hint", "string"),
-        ];
-        fields.into_iter().for_each(|(name, kind)| add(&mut schema, name, json!({ "type": kind })));
+        add_plain(&mut schema, &CONFIRMED);
     }
-    if tool.previews.is_some() {
-        add(&mut schema, "proposal_id", json!({ "type": "string" }));
+    if is_confirmed || tool.previews.is_some() {
+        add_plain(&mut schema, &PARKED);
     }
     if matches!(tool.body, Body::WriteAcross(_)) {
         add(&mut schema, NOT_ATTEMPTED, json!({ "type": "array", "items": { "type": "string" } }));
@@ -119,6 +125,10 @@ fn add_instance(schema: &mut Schema, seats: &[&Seat]) {
     if default.is_none() {
         require(schema, INSTANCE);
     }
+}
+
+fn add_plain(schema: &mut Schema, fields: &[(&str, &str)]) {
+    fields.iter().for_each(|(name, kind)| add(schema, name, json!({ "type": kind })));
 }
 
 fn add(schema: &mut Schema, name: &str, property: Value) {

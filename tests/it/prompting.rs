@@ -219,3 +219,23 @@ fn a_scripts_held_writes_are_one_prompt() {
         assert_eq!(world.demo.writes().len(), 2);
     }
 }
+
+#[test]
+fn where_the_owner_approves_the_client_is_never_prompted() {
+    for revision in ERAS {
+        let world = World::configured("permissions: {fallback: approval}");
+        let parked = envelope(&Prompter::new(&world, revision).send(delete(1)));
+        assert_has(&parked, json!({ "needs_approval": true, "confirm_token": null }));
+        assert_eq!(world.demo.writes(), [] as [Value; 0]);
+    }
+}
+
+#[test]
+fn a_prompt_of_a_laxer_server_counts_for_nothing_where_the_owner_approves() {
+    let mut world = World::new();
+    let asked = Prompter::new(&world, MODERN).send(delete(1));
+    world.configure("permissions: {fallback: approval}");
+    let answer = Prompter::new(&world, MODERN).send(answered(&delete(1), &asked, action("accept")));
+    assert_error(&envelope(&answer), "policy_denied", &["Only the owner"]);
+    assert_eq!(world.demo.writes(), [] as [Value; 0]);
+}

@@ -61,3 +61,17 @@ fn a_slow_call_spins_and_colour_obeys_no_color() {
             .contains("\x1b[1m")
     );
 }
+
+#[test]
+fn approving_shows_the_plan_and_goes_by_the_answer() {
+    let mut world = World::configured("permissions: {fallback: approval}");
+    let parked = world.stdio(&[]).call("radarr.movie_delete", json!({ "radarr_id": 1 }));
+    let approve = format!("proposals approve {}", text(&parked["proposal_id"]));
+    for (answer, outcome, deletes) in [("n", "It still waits", 0), ("y", "applied", 1)] {
+        let mut terminal = on_terminal(&mut world, &approve);
+        assert_says(&terminal.exp_string("[y/N]").unwrap(), &["local proposes", "\"Dune\" (2021)"]);
+        terminal.send_line(answer).unwrap();
+        assert_says(&terminal.exp_eof().unwrap(), &[outcome]);
+        assert_eq!(world.demo.writes().len(), deletes);
+    }
+}

@@ -84,10 +84,14 @@ fn every_description_names_a_sibling_and_only_real_tools() {
 
 #[test]
 fn the_default_list_stays_within_its_budget() {
+    assert_within_budget(&World::new().stdio(&[]).tools);
+}
+
+pub fn assert_within_budget(listed: &[Value]) {
     let bytes = |tool: &Value| {
         name(tool).len() + text(&tool["description"]).len() + tool["inputSchema"].to_string().len()
     };
-    let listed = World::new().stdio(&[]).tools.clone();
+
     let main_five: Vec<_> =
         listed.iter().filter(|tool| !SERVICES[5..].contains(&service(tool))).collect();
     let total: usize = main_five.iter().map(|tool| bytes(tool)).sum();

@@ -1,11 +1,13 @@
 //! Rules for every tool. A new tool is under them as soon as it is listed.
 
+mod approvals;
 mod failures;
 mod listing;
 mod policy;
 mod tokens;
 mod working;
 
+pub use self::listing::assert_within_budget;
 use crate::support::examples::{arguments, catalogue, is_destructive, is_read, name, subjects};
 use crate::support::*;
 

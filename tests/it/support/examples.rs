@@ -202,6 +202,11 @@ fn example(tool: &str, argument: &str, client: &mut Client) -> Value {
         ("change_id", _) => {
             client.call("radarr.movie_add", json!({ "tmdb_id": ARRIVAL }))["change_id"].clone()
         }
+        ("proposal_id", _) => {
+            let report = client.call("issue.report", json!({ "summary": "Dune has no sound" }));
+            let fix = json!({ "issue_id": report["issue_id"], "kind": "rescan", "radarr_id": 1, "rationale": "It may have moved" });
+            client.call("issue.propose_action", fix)["proposal_id"].clone()
+        }
         ("summary", _) => json!("Something is off"),
         _ => panic!("{tool} needs an example of `{argument}` here"),
     }
