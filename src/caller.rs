@@ -7,10 +7,7 @@ use arrstack::Tier;
 use crate::service::Service;
 
 /// Each includes the ones before it.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, schemars::JsonSchema,
-)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scope {
     /// Also reports problems, and answers in its own threads.
     Read,

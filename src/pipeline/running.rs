@@ -65,7 +65,8 @@ impl Running {
         F: Future<Output = Result<Value>> + Send + 'static,
     {
         call.arguments.sort_keys();
-        let rights = json!([*caller.name, caller.scope, caller.service_keys(), caller.is_owner]);
+        let rights =
+            json!([*caller.name, caller.scope.name(), caller.service_keys(), caller.is_owner]);
         let key = json!([rights, tool.name, call.arguments]).to_string();
         let patience = if caller.is_owner { Duration::MAX } else { self.answer_within };
 

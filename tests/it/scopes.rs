@@ -70,7 +70,7 @@ fn every_scope_meets_every_tier_alike_by_every_route() {
                 ("radarr.tag_create", json!({ "label": "kids" })),
                 (
                     "radarr.movie_edit",
-                    json!({ "radarr_ids": [1], "root_folder_path": "/data/kids", "move_files": true }),
+                    json!({ "radarr_ids": [1], "root_folder_path": "/data/kids" }),
                 ),
                 ("radarr.movie_delete", json!({ "radarr_id": 2 })),
                 ("radarr.profile_apply", json!({ "reference": reference })),

@@ -40,7 +40,7 @@ fn world(url: &str, format: &str) -> World {
 fn propose(client: &mut Client) -> Value {
     let issue =
         client.call("issue.report", json!({ "summary": "Dune has no sound" }))["issue_id"].clone();
-    let fix = json!({ "issue_id": issue, "kind": "rescan", "radarr_id": 1, "rationale": HOSTILE });
+    let fix = json!({ "issue_id": issue, "kind": "rescan", "source": "radarr", "title_id": 1, "rationale": HOSTILE });
     client.call("issue.propose_action", fix)
 }
 

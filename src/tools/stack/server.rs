@@ -17,7 +17,8 @@ struct Status {
     uptime_seconds: u64,
     /// Who this server takes you for, and what you may do.
     caller: String,
-    scope: Scope,
+    /// read, propose, write or admin.
+    scope: &'static str,
     read_only: bool,
     disable_destructive: bool,
     dry_run: bool,
@@ -65,7 +66,7 @@ async fn status(stack: Arc<Stack>, _: NoArguments) -> Result<Status> {
         version: env!("CARGO_PKG_VERSION"),
         uptime_seconds: stack.started.elapsed().as_secs(),
         caller: stack.caller.name.to_string(),
-        scope: stack.caller.scope,
+        scope: stack.caller.scope.name(),
         read_only: policy.read_only,
         disable_destructive: policy.disable_destructive,
         dry_run: policy.dry_run,

@@ -204,7 +204,7 @@ fn example(tool: &str, argument: &str, client: &mut Client) -> Value {
         }
         ("proposal_id", _) => {
             let report = client.call("issue.report", json!({ "summary": "Dune has no sound" }));
-            let fix = json!({ "issue_id": report["issue_id"], "kind": "rescan", "radarr_id": 1, "rationale": "It may have moved" });
+            let fix = json!({ "issue_id": report["issue_id"], "kind": "rescan", "source": "radarr", "title_id": 1, "rationale": "It may have moved" });
             client.call("issue.propose_action", fix)["proposal_id"].clone()
         }
         ("summary", _) => json!("Something is off"),
