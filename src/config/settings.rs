@@ -160,14 +160,14 @@ pub enum ConfirmScope {
     Write,
 }
 
-/// What happens to a plan that needs confirmation when nobody can be prompted.
+/// What happens to a plan that needs confirmation when nobody can be prompted. `Approval` prompts nobody.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Fallback {
     Token,
     Deny,
     Allow,
-    /// It is parked for the owner, even where somebody could be prompted.
+
     Approval,
 }
 

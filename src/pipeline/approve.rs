@@ -18,7 +18,7 @@ use crate::spelling::Spelling;
 use crate::state::{Decision, Proposal, ProposalStatus};
 use crate::text;
 use crate::tools::kit::Plan;
-use crate::tools::proposal::Row;
+use crate::tools::proposal::{Report, Row};
 
 const LONGEST_REASON: usize = 1000;
 
@@ -62,33 +62,30 @@ impl Pipeline {
         };
         self.decide(&proposal, self.decision(ProposalStatus::Applying)).await?;
 
-        let mut writes = Vec::new();
+        let (due, mut writes) = (batch.due_orders(), Vec::new());
         let sent =
             batch.approved_by(&self.caller().name).send(&proposer, Vec::new(), &mut writes).await;
-        let remaining = plan.map(|plan| plan.targets).unwrap_or_default();
-        let (status, detail) = match &sent {
-            Ok(_) if request.dry_run => (ProposalStatus::DryRun, json!({ "dry_run": true })),
-            Ok(_) if writes.is_empty() => (
-                ProposalStatus::Applied,
-                json!({ "msg": "It was so already, and nothing was sent." }),
-            ),
-            Ok(result) if request.orders.len() == 1 => {
-                (ProposalStatus::Applied, approval.report_skipped(&remaining, result.clone()))
-            }
-            Ok(_) => (ProposalStatus::Applied, json!({ "writes": writes })),
-            Err(error) if error.code == Code::OutcomeUnknown => {
-                (ProposalStatus::Unknown, json!({ "error": error, "writes": writes }))
-            }
-            Err(error) => (ProposalStatus::Failed, json!({ "error": error, "writes": writes })),
+        let (status, verified) = match &sent {
+            Ok(_) if request.dry_run => (ProposalStatus::DryRun, None),
+            Ok(result) => (ProposalStatus::Applied, proposer.verify(&due, result).await),
+            Err(error) if error.code == Code::OutcomeUnknown => (ProposalStatus::Unknown, None),
+            Err(_) => (ProposalStatus::Failed, None),
+        };
+        let is_one = request.orders.len() == 1;
+        let result = sent.as_ref().ok().filter(|_| is_one).map(|result| match &plan {
+            Some(plan) => approval.report_skipped(&plan.targets, result.clone()),
+            None => json!({ "msg": "It was so already, and nothing was sent." }),
+        });
+        let change_id = writes.first().filter(|_| is_one).and_then(|write| write.change_id.clone());
+        let report = Report {
+            detail: result.map(|result| self.clean(result)),
+            error: sent.as_ref().err().map(Into::into),
+            writes: (!is_one).then_some(writes),
         };
         let outcome = Decision {
-            change_id: detail.get("change_id").and_then(Value::as_str).map(String::from),
-            verified: if status == ProposalStatus::Applied {
-                proposer.verify(&request.orders).await
-            } else {
-                None
-            },
-            detail: Some(self.detail(detail)),
+            change_id,
+            verified,
+            detail: Some(self.clean(json!(report))),
             ..self.decision(status)
         };
         let recorded = self.stack.state.record_outcome(&proposal.id, outcome.clone()).await;
@@ -142,16 +139,22 @@ impl Pipeline {
             error.message,
             "The proposal is closed. If the change is still wanted, it can be proposed anew.",
         );
-        let detail = Some(self.detail(json!({ "error": stale })));
+        let detail =
+            Some(self.clean(json!(Report { error: Some((&stale).into()), ..Report::default() })));
         self.decide(proposal, Decision { detail, ..self.decision(ProposalStatus::Stale) }).await?;
         Ok(stale)
     }
 
-    /// Whether planning once more finds nothing left to do. `None` where that would prove nothing.
-    async fn verify(&self, orders: &[Order]) -> Option<bool> {
-        for order in orders {
-            let tool =
-                self.entry(order).ok().map(|entry| &entry.tool).filter(|tool| tool.idempotent)?;
+    /// Whether a fresh read finds nothing left to do. `None` where no read could show it.
+    async fn verify(&self, sent: &[Order], last_result: &Value) -> Option<bool> {
+        for order in sent {
+            let tool = &self.entry(order).ok()?.tool;
+            if let (Some(proof), 1) = (tool.proof, sent.len()) {
+                return proof(last_result);
+            }
+            if !tool.idempotent {
+                return None;
+            }
             match self.plan(order).await {
                 Ok((_, Checked::AlreadyDone(_))) => {}
                 // A scan or a search can always be asked for again, and a setting or a delete cannot.
@@ -214,9 +217,10 @@ impl Pipeline {
         Ok(json!(Row::from(self.stack.proposal(&proposal.id).await?)))
     }
 
-    fn detail(&self, mut detail: Value) -> String {
-        super::envelope::clean(&mut detail, &self.stack.redactor);
-        detail.to_string()
+    /// As JSON text that is fit to store.
+    fn clean(&self, mut value: Value) -> String {
+        super::envelope::clean(&mut value, &self.stack.redactor);
+        value.to_string()
     }
 }
 

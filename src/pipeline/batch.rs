@@ -59,6 +59,14 @@ impl<'a> Batch<'a> {
         self.0.iter().filter_map(|(_, attempt, checked)| Some((attempt, checked.ready()?)))
     }
 
+    pub fn due_orders(&self) -> Vec<Order> {
+        self.0
+            .iter()
+            .filter(|(.., checked)| checked.ready().is_some())
+            .map(|(order, ..)| order.clone())
+            .collect()
+    }
+
     pub fn approved_by(mut self, owner: &str) -> Self {
         self.0.iter_mut().for_each(|(_, attempt, _)| attempt.approved_by = Some(owner.to_owned()));
         self

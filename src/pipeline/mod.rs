@@ -225,7 +225,9 @@ impl Pipeline {
             Body::Read(service, run) => {
                 let seat = self.seats.take(*service, &mut arguments)?;
                 let result = run(Arc::clone(&seat.instance), arguments.into()).await?;
-                match tool.previews.filter(|_| self.caller().scope == Scope::Propose) {
+                let only_proposes = self.caller().scope == Scope::Propose
+                    && policy::permit(&self.stack.policy, seat, Tier::Write).is_ok();
+                match tool.previews.filter(|_| only_proposes) {
                     Some(verb) => park::of_preview(&seat.instance, verb, result),
                     None => Job::Done(result),
                 }

@@ -8,6 +8,7 @@ use super::batch::Batch;
 use super::order::Order;
 use super::{Job, Pipeline, confirm, seat};
 use crate::caller::{Caller, Scope};
+use crate::digest::digest;
 use crate::error::{Code, Result, ToolError};
 use crate::state::{Parked, Parking};
 use crate::text;
@@ -92,16 +93,24 @@ impl Pipeline {
         let summary = stack.redactor.scrub(&plan.summary).into_owned();
         let rationale =
             rationale.map(|words| stack.redactor.scrub(&text::plain(&words)).into_owned());
+        let request = self.stored(batch, plan)?;
+        // Each preview has a reference of its own, and its targets say what it would do.
+        let references = batch.due().filter_map(|(_, ready)| ready.plan.relies_on.as_ref());
+        let gist = digest(
+            &references.fold(request.clone(), |request, reference| request.replace(reference, "")),
+        );
+        let is_destructive = plan.tier == Tier::Destructive;
         let parked = Parked {
             caller: self.caller().name.to_string(),
             instances: touched().map(|instance| instance.identity.clone()).collect(),
             source: seat::sources(touched()),
             tool: tool.to_owned(),
-            is_destructive: plan.tier == Tier::Destructive,
+            is_destructive,
             summary: summary.clone(),
             rationale: rationale.clone(),
             issue_id,
-            request: self.stored(batch, plan)?,
+            request,
+            gist,
         };
         self.keep_references(batch).await?;
 
@@ -121,7 +130,12 @@ impl Pipeline {
                 let notice = Notice {
                     event: "proposal",
                     id: id.clone(),
-                    title: "A change waits for your approval",
+                    // The summary is cut, perhaps before the step that destroys.
+                    title: if is_destructive {
+                        "A destructive change waits for your approval"
+                    } else {
+                        "A change waits for your approval"
+                    },
                     caller: self.caller().name.to_string(),
                     summary: summary.clone(),
                     words: rationale,

@@ -49,6 +49,8 @@ pub struct AuditEntry {
 /// Which entries to read. Those of other servers are never among them.
 pub struct AuditQuery {
     pub instances: Vec<String>,
+    /// Leaves out an entry that also concerns one of these services.
+    pub hidden: Vec<&'static str>,
     /// Only this caller's.
     pub caller: Option<String>,
     pub change_id: Option<String>,
@@ -98,10 +100,11 @@ impl State {
     pub async fn audit(self: &Arc<Self>, query: AuditQuery) -> Result<(Vec<AuditEntry>, usize)> {
         const MATCHING: &str = "FROM audit WHERE instance IN (SELECT value FROM json_each(?1))
             AND (?2 IS NULL OR change_id = ?2) AND (?3 IS NULL OR replace(tool, '.', '_') = replace(?3, '.', '_'))
-            AND (?4 IS NULL OR caller = ?4)";
+            AND (?4 IS NULL OR caller = ?4)
+            AND NOT EXISTS (SELECT 1 FROM json_each(?5) WHERE instr(source, value))";
         self.transact(move |db, _| {
-            let AuditQuery { instances, caller, change_id, tool, offset, limit } = query;
-            let filter = params![json!(instances).to_string(), change_id, tool, caller];
+            let AuditQuery { instances, hidden, caller, change_id, tool, offset, limit } = query;
+            let filter = params![json!(instances).to_string(), change_id, tool, caller, json!(hidden).to_string()];
             let total: u32 = db.query_row(&format!("SELECT count(*) {MATCHING}"), filter, |row| row.get(0))?;
             let mut select = db.prepare(&format!(
                 "SELECT *, ({UNDONE_BY} = audit.change_id) AS undone_by {MATCHING} ORDER BY id DESC LIMIT {limit} OFFSET {offset}"

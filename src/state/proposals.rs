@@ -53,6 +53,8 @@ pub struct Parked {
     pub issue_id: Option<i64>,
     /// All that the pipeline needs to plan it again, as JSON.
     pub request: String,
+    /// Equal for two proposals that would do the same.
+    pub gist: String,
 }
 
 pub enum Parking {
@@ -70,7 +72,7 @@ pub struct Decision {
     pub reason: Option<String>,
     pub change_id: Option<String>,
     pub verified: Option<bool>,
-    /// The result or the error, as JSON.
+    /// What came of an approval, as JSON.
     pub detail: Option<String>,
 }
 
@@ -123,9 +125,9 @@ impl State {
     ) -> Result<Parking> {
         let id = short_id().map_err(ToolError::internal)?;
         self.transact(move |db, now| {
-            let Parked { caller, instances, source, tool, is_destructive, summary, rationale, issue_id, request } = parked;
-            let same = format!("SELECT proposal_id, expires_at FROM proposals WHERE {WAITS} AND caller = ?2 AND request = ?3 AND issue_id IS ?4");
-            let same = db.query_row(&same, params![now, caller, request, issue_id], |row| <(String, i64)>::try_from(row));
+            let Parked { caller, instances, source, tool, is_destructive, summary, rationale, issue_id, request, gist } = parked;
+            let same = format!("SELECT proposal_id, expires_at FROM proposals WHERE {WAITS} AND caller = ?2 AND gist = ?3 AND issue_id IS ?4");
+            let same = db.query_row(&same, params![now, caller, gist, issue_id], |row| <(String, i64)>::try_from(row));
             if let Some((id, expires_at)) = same.optional()? {
                 return Ok(Parking::Repeated(id, Duration::from_millis(expires_at.abs_diff(now))));
             }
@@ -134,9 +136,9 @@ impl State {
                 return Ok(Parking::TooMany);
             }
             db.execute(
-                "INSERT INTO proposals (proposal_id, at, expires_at, caller, instances, source, tool, is_destructive, summary, rationale, issue_id, request)
-                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                params![id, now, now.saturating_add(millis(lifetime)), caller, json!(instances).to_string(), source, tool, is_destructive, summary, rationale, issue_id, request],
+                "INSERT INTO proposals (proposal_id, at, expires_at, caller, instances, source, tool, is_destructive, summary, rationale, issue_id, request, gist)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                params![id, now, now.saturating_add(millis(lifetime)), caller, json!(instances).to_string(), source, tool, is_destructive, summary, rationale, issue_id, request, gist],
             )?;
             let old = format!("DELETE FROM proposals WHERE NOT {WAITS} AND (at < ?2 OR id <= last_insert_rowid() - ?3)");
             db.execute(&old, [now, now.saturating_sub(millis(retention)), MOST_KEPT])?;
@@ -145,6 +147,14 @@ impl State {
             Ok(Parking::New(id))
         })
         .await
+    }
+
+    /// How many wait, whichever servers they are for.
+    pub async fn waiting(self: &Arc<Self>) -> Result<usize> {
+        let count = format!("SELECT count(*) FROM proposals WHERE {WAITS}");
+        let count =
+            self.transact(move |db, now| db.query_row(&count, [now], |row| row.get::<_, u32>(0)));
+        Ok(count.await? as usize)
     }
 
     /// False unless it was waiting. Of several callers at once, in any process, one gets true.
@@ -239,6 +249,7 @@ fn proposal(row: &Row, now: i64) -> rusqlite::Result<Proposal> {
             rationale: row.get("rationale")?,
             issue_id: row.get("issue_id")?,
             request: row.get("request")?,
+            gist: row.get("gist")?,
         },
         decided_at: decided_at.map(time),
         decision: Decision {

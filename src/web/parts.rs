@@ -156,8 +156,7 @@ pub fn links(rows: impl Iterator<Item = (String, Markup)>) -> Markup {
 /// A write's result or error, as the JSON that was stored.
 pub fn detail(json: &str) -> Markup {
     let detail: Value = serde_json::from_str(json).unwrap_or_default();
-    let error = detail.get("error").unwrap_or(&detail);
-    let message = error.get("code").and(error.get("message")).and_then(Value::as_str);
+    let message = detail.get("code").and(detail.get("message")).and_then(Value::as_str);
     html! { @if let Some(message) = message { p { (message) } } (folded("Result", json)) }
 }
 
@@ -169,27 +168,21 @@ pub fn back(path: &str, label: &str) -> Markup {
     html! { a .back href=(path) { span aria-hidden="true" { "‹" } (label) } }
 }
 
-/// A plan whole, with the arguments that end it in smaller type.
+/// All of it in the same type: a proposer can write part of it, and must not choose what is small.
 pub fn plan(summary: &str) -> Markup {
-    let (prose, arguments) = split_plan(summary);
     html! {
         .plan {
-            @for line in prose.lines() {
+            @for line in summary.lines() {
                 @if let Some(target) = line.strip_prefix("- ") { p .target { (target) } }
                 @else { p { (line) } }
             }
         }
-        @if let Some(arguments) = arguments { p .arguments { "Arguments: " (arguments) } }
     }
 }
 
 /// The start of a plan, for a list that links to the whole.
 pub fn gist(summary: &str) -> Markup {
-    html! { p .gist { (text::shorten(split_plan(summary).0, 300)) } }
-}
-
-fn split_plan(summary: &str) -> (&str, Option<&str>) {
-    summary.rsplit_once(" Arguments: ").map_or((summary, None), |(prose, rest)| (prose, Some(rest)))
+    html! { p .gist { (text::shorten(summary, 300)) } }
 }
 
 /// `awaiting_user` as `Awaiting user`.

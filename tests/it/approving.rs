@@ -237,6 +237,7 @@ fn a_proposal_never_acts_on_another_server_of_the_same_name() {
     let other = Demo::start(&[]);
     world.set("RADARR_URL", other.url("radarr"));
     assert_error(&approve(&world, &id), "not_found", &["these servers"]);
+    assert_eq!(world.run(&["proposals", "list", "--json"]).json()["waiting_elsewhere"], 1);
     assert_eq!((other.writes().len(), world.demo.writes().len()), (0, 0));
 }
 
@@ -257,4 +258,51 @@ fn a_delete_that_the_app_accepts_and_does_not_make_is_not_verified() {
     let id = park(&mut world.stdio(&[]), 1);
     world.demo.reply("radarr", "DELETE /api/v3/movie/1", 200, &json!({}));
     assert_has(&approve(&world, &id), json!({ "status": "applied", "verified": false }));
+}
+
+#[test]
+fn a_repair_is_verified_by_its_own_reading() {
+    for is_inert in [false, true] {
+        let world = world("");
+        world.demo.patch("radarr", "settings", json!({ "inert": is_inert }));
+        let mut client = world.stdio(&[]);
+        let stuck = client.call("stack.triage", json!({ "source": "radarr" }));
+        let discard = json!({ "source": "radarr", "queue_ids": [stuck["items"][0]["queue_id"]], "remedies": ["discard"] });
+        let parked = client.call("stack.repair", discard);
+        assert_has(
+            &approve(&world, text(&parked["proposal_id"])),
+            json!({ "verified": !is_inert }),
+        );
+    }
+}
+
+#[test]
+fn a_script_that_fails_halfway_says_which_writes_were_made() {
+    let world = world("");
+    let code = "async () => { for (const id of [1, 2, 3]) await tools.radarr.movie_delete({radarr_id: id}) }";
+    let mut client = world.stdio(&[]);
+    let parked = client.call("stack.run_script", json!({ "code": code }));
+    world.demo.reply("radarr", "DELETE /api/v3/movie/2", 400, &json!({}));
+    assert_error(
+        &approve(&world, text(&parked["proposal_id"])),
+        "upstream_bad_request",
+        &["2 of 3"],
+    );
+    let writes = json!([{ "outcome": "applied" }, { "outcome": "failed" }]);
+    let expected = json!({ "status": "failed", "error": { "code": "upstream_bad_request" }, "writes": writes });
+    assert_has(&status(&mut client, text(&parked["proposal_id"])), expected);
+}
+
+#[test]
+fn a_download_client_that_is_down_does_not_close_a_proposal() {
+    let world = world("");
+    let mut client = world.stdio(&[]);
+    let queue_id = client.call("radarr.queue", json!({}))["items"][0]["queue_id"].clone();
+    let parked = client.call("radarr.queue_remove", json!({ "queue_ids": [queue_id] }));
+    world.demo.patch("radarr", "settings", json!({ "clients_down": ["qBittorrent", "SABnzbd"] }));
+    assert_error(
+        &approve(&world, text(&parked["proposal_id"])),
+        "upstream_unavailable",
+        &["still waits"],
+    );
 }

@@ -66,9 +66,11 @@ fn serve_has_its_other_spellings_and_flags_have_variables() {
 fn every_tool_is_a_subcommand_that_agrees_with_call() {
     let world = World::new();
     let mut client = world.stdio(&[]);
-    // A one-use reference would not last for three runs, and the flags are derived alike for all.
+    // A reference or a thread would not last for three runs, and the flags are derived alike for all.
     for tool in examples::subjects().filter(|tool| {
-        !["undo", "profile_apply"].iter().any(|verb| examples::name(tool).ends_with(verb))
+        !["undo", "profile_apply", "conclude", "propose_action"]
+            .iter()
+            .any(|verb| examples::name(tool).ends_with(verb))
     }) {
         let (name, arguments) = (examples::name(tool), examples::arguments(tool, &mut client));
         let mut words: Vec<_> = name.replace('_', "-").split('.').map(String::from).collect();

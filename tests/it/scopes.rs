@@ -208,7 +208,18 @@ fn a_proposers_profile_preview_is_parked_and_outlives_its_reference() {
     let state = world.path("state.db").display().to_string();
     world.set("ARRSTACK_STATE_DB_PATH", &state);
     let wish = json!({ "profile": "HD-1080p", "upgrade_allowed": false });
-    let parked = connect(&world, "agent", "minimal").call("radarr.profile_preview", wish);
+    let mut agent = connect(&world, "agent", "minimal");
+    let parked = agent.call("radarr.profile_preview", wish.clone());
+    assert_eq!(
+        agent.call("radarr.profile_preview", wish.clone())["proposal_id"],
+        parked["proposal_id"]
+    );
+    let mut restricted = connect(world.set("ARRSTACK_READ_ONLY", "true"), "agent", "minimal");
+    assert_has(
+        &restricted.call("radarr.profile_preview", wish),
+        json!({ "ok": true, "proposal_id": null }),
+    );
+    world.variables.remove("ARRSTACK_READ_ONLY");
     assert_has(
         &parked,
         json!({ "needs_approval": true, "reference": null, "changes": [{ "to": "false" }] }),
@@ -220,4 +231,15 @@ fn a_proposers_profile_preview_is_parked_and_outlives_its_reference() {
     db.execute("UPDATE stash SET expires_at = expires_at - 3600000", []).unwrap();
     assert_eq!(world.run(&["proposals", "approve", text(&parked["proposal_id"]), "--yes"]).code, 0);
     assert_eq!(world.demo.count("radarr", "PUT /api/v3/qualityprofile/4"), 1);
+}
+
+#[test]
+fn a_change_to_several_services_is_hidden_from_a_caller_who_lacks_one() {
+    let world = World::configured(CALLERS);
+    world.call("stack.repair", &json!({}), &["--yes"]);
+    assert_says(
+        text(&world.call("stack.audit_log", &json!({}), &[])["items"][0]["source"]),
+        &["sonarr, radarr"],
+    );
+    assert_eq!(connect(&world, "viewer", "minimal").call("stack.audit_log", json!({}))["total"], 0);
 }

@@ -14,7 +14,7 @@ fn contents(path: &Path) -> BTreeMap<String, Value> {
     let tables = tables.query_map([], |row| row.get::<_, String>(0)).unwrap().map(Result::unwrap);
     let rows = |table: String| {
         let mut select = db.prepare(&format!("SELECT * FROM {table}")).unwrap();
-        let columns: Vec<String> = select.column_names().into_iter().map(String::from).collect();
+        let columns: Vec<String> = select.column_names().map(String::from).collect();
         let value = |row: &rusqlite::Row, column: &str| format!("{:?}", row.get_ref_unwrap(column));
         let rows = select.query_map([], |row| {
             Ok(Value::from_iter(columns.iter().map(|it| (it.clone(), value(row, it)))))

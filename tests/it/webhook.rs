@@ -102,3 +102,24 @@ fn a_webhook_that_fails_loses_no_proposal() {
     assert!(!shown.contains(['\u{202e}', '\r']));
     assert_eq!(world.run(&["proposals", "approve", id, "--yes"]).code, 0);
 }
+
+#[test]
+fn the_title_says_that_a_plan_destroys_and_an_agent_cannot_ring_twice_for_one_thread() {
+    let (url, requests) = receiver(200);
+    let world = world(&url, "ntfy");
+    let mut client = world.stdio(&[]);
+    let issue_id =
+        client.call("issue.report", json!({ "summary": "No sound" }))["issue_id"].clone();
+    let file_id =
+        client.call("radarr.files", json!({ "radarr_id": 1 }))["items"][0]["file_id"].clone();
+    let fix = json!({ "issue_id": issue_id, "kind": "delete_media_files", "source": "radarr", "title_id": 1, "file_ids": [file_id], "rationale": "Silent" });
+    client.call("issue.propose_action", fix);
+    assert_says(&requests.try_recv().unwrap().0, &["title: a destructive change"]);
+
+    let said = json!({ "issue_id": issue_id, "message": "Well?" });
+    for _ in 0..2 {
+        client.call("issue.conclude", with(&said, "outcome", "wont_fix"));
+        assert_error(&client.call("issue.ask_reporter", said.clone()), "policy_denied", &["owner"]);
+    }
+    assert_eq!(requests.try_iter().count(), 1);
+}

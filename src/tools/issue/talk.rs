@@ -61,6 +61,14 @@ async fn post(stack: Arc<Stack>, Said { issue_id, message }: Said) -> Result<Wri
 
 async fn ask(stack: Arc<Stack>, Said { issue_id, message }: Said) -> Result<Written> {
     let thread = Thread::find_unclosed(&stack, issue_id).await?.row;
+    if thread.status == Status::AwaitingOwner && !stack.caller.is_owner {
+        let message = "That thread waits for the owner, and only they can take it back.";
+        return Err(ToolError::new(
+            Code::PolicyDenied,
+            message,
+            "To add to it use issue.post_message.",
+        ));
+    }
     let written = thread.add(&stack, Kind::Question, &message, |_| Status::AwaitingUser).await?;
     let hint = match thread.about.origin {
         Origin::Report => "Leave it for now. It is open again once they reply.",

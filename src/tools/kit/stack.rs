@@ -154,7 +154,14 @@ impl Stack {
         limit: usize,
     ) -> Result<(Vec<AuditEntry>, usize)> {
         let (instances, caller) = (self.identities(), self.caller.confined_to());
-        self.state.audit(AuditQuery { instances, caller, change_id, tool, offset, limit }).await
+        let hidden = Service::ALL
+            .into_iter()
+            .filter(|it| !self.caller.covers(*it))
+            .map(Service::key)
+            .collect();
+        self.state
+            .audit(AuditQuery { instances, hidden, caller, change_id, tool, offset, limit })
+            .await
     }
 
     /// The proposals that act on these instances alone, newest first, and how many there are in all.
@@ -170,8 +177,24 @@ impl Stack {
         self.proposals(query).await?.0.pop().ok_or_else(|| {
             let message =
                 "There is no proposal with that id, of this caller and for these servers.";
-            ToolError::new(Code::NotFound, message, "stack.proposals lists them.")
+            let hint = match self.caller.is_owner {
+                true => {
+                    "`arrstack proposals list` lists them. It needs the server's own configuration."
+                }
+                false => "stack.proposals lists them.",
+            };
+            ToolError::new(Code::NotFound, message, hint)
         })
+    }
+
+    /// How many proposals wait for servers that the owner's own configuration lacks.
+    pub async fn waiting_elsewhere(&self) -> Result<usize> {
+        if !self.caller.is_owner {
+            return Ok(0);
+        }
+        let query = ProposalQuery { only_pending: true, limit: 0, ..ProposalQuery::default() };
+        let (all, here) = (self.state.waiting().await?, self.proposals(query).await?.1);
+        Ok(all.saturating_sub(here))
     }
 
     /// Whether the webhook took it. `None` if there is no webhook.

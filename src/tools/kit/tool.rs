@@ -35,6 +35,8 @@ pub struct Tool {
     pub needs: Option<Scope>,
     /// The verb of the tool that applies the `reference` in its result.
     pub previews: Option<&'static str>,
+    /// For a write that checks its own effect: what its result says of that, if it can tell.
+    pub proof: Option<fn(&Value) -> Option<bool>>,
     /// Whether a second identical call changes nothing more.
     pub idempotent: bool,
     /// Whether it reaches past the user's own stack, to indexers or metadata services.
@@ -212,6 +214,7 @@ impl Tool {
             highest_tier: tier,
             needs: None,
             previews: None,
+            proof: None,
             idempotent: true,
             open_world: false,
             arguments: schema::portable::<A>,
@@ -276,6 +279,10 @@ impl Tool {
 
     pub fn also(self, everyday_words: impl Into<String>) -> Self {
         Self { also: everyday_words.into(), ..self }
+    }
+
+    pub fn proved_by(self, proof: fn(&Value) -> Option<bool>) -> Self {
+        Self { proof: Some(proof), ..self }
     }
 
     pub fn not_idempotent(self) -> Self {

@@ -1,5 +1,6 @@
 //! What became of the plans that were parked for the owner. No tool can approve one.
 
+use super::script::Write;
 use crate::state::{Proposal, ProposalQuery, ProposalStatus};
 use crate::tools::kit::prelude::*;
 use crate::transport::paging::Slice;
@@ -53,8 +54,30 @@ pub struct Row {
     verified: Option<bool>,
     /// For stack.undo.
     change_id: Option<String>,
-    /// The result or the error, as JSON.
-    detail: Option<String>,
+    #[serde(flatten)]
+    report: Report,
+}
+
+/// What came of an approval. It is kept in the state file, as JSON.
+#[derive(Default, Deserialize, Serialize, JsonSchema)]
+pub struct Report {
+    /// The tool's result, as JSON, shortened if it is long.
+    pub detail: Option<String>,
+    pub error: Option<Problem>,
+    /// For a script: each write that was sent. The rest were not.
+    pub writes: Option<Vec<Write>>,
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+pub struct Problem {
+    code: Code,
+    message: String,
+}
+
+impl From<&ToolError> for Problem {
+    fn from(error: &ToolError) -> Self {
+        Self { code: error.code, message: error.message.clone() }
+    }
 }
 
 impl From<Proposal> for Row {
@@ -77,12 +100,23 @@ impl From<Proposal> for Row {
             reason: decision.reason,
             verified: decision.verified,
             change_id: decision.change_id,
-            detail: decision.detail,
+            report: decision
+                .detail
+                .and_then(|json| serde_json::from_str(&json).ok())
+                .unwrap_or_default(),
         }
     }
 }
 
-async fn list(stack: Arc<Stack>, Filter { pending_only, page }: Filter) -> Result<List<Row>> {
+#[derive(Serialize, JsonSchema)]
+struct Proposals {
+    #[serde(flatten)]
+    list: List<Row>,
+    /// For the owner: how many wait in the same state file for servers that are not configured here.
+    waiting_elsewhere: Option<usize>,
+}
+
+async fn list(stack: Arc<Stack>, Filter { pending_only, page }: Filter) -> Result<Proposals> {
     let query = ProposalQuery {
         only_pending: pending_only,
         offset: page.offset(),
@@ -91,7 +125,8 @@ async fn list(stack: Arc<Stack>, Filter { pending_only, page }: Filter) -> Resul
     };
     let (proposals, total) = stack.proposals(query).await?;
     let rows: Vec<_> = proposals.into_iter().map(Row::from).collect();
-    Ok(page.at(Slice { rows: rows.into(), total }))
+    let waiting_elsewhere = Some(stack.waiting_elsewhere().await?).filter(|count| *count > 0);
+    Ok(Proposals { list: page.at(Slice { rows: rows.into(), total }), waiting_elsewhere })
 }
 
 async fn status(stack: Arc<Stack>, Which { proposal_id }: Which) -> Result<Row> {

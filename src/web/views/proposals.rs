@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::state::ProposalStatus as Status;
 use crate::web::layout::Section;
 use crate::web::parts::{self, Filter, List, Notice, PAGE_LENGTH, Paging, Tone};
-use crate::web::visit::{Answer, Posted, Visit, decode};
+use crate::web::visit::{Answer, Failure, Posted, Visit, decode};
 
 #[derive(Deserialize)]
 pub struct Proposal {
@@ -30,6 +30,15 @@ pub struct Proposal {
     verified: Option<bool>,
     change_id: Option<String>,
     detail: Option<String>,
+    error: Option<Failure>,
+    #[serde(default)]
+    writes: Vec<Write>,
+}
+
+#[derive(Deserialize)]
+struct Write {
+    summary: String,
+    outcome: String,
 }
 
 #[derive(Deserialize)]
@@ -151,6 +160,9 @@ impl Proposal {
                 (Warn, "Unconfirmed", "It was accepted, but a fresh read does not show it as done.")
             }
             (Status::DryRun, _) => (Neutral, "Dry run", "This was a dry run, so nothing was sent."),
+            (Status::Failed, _) if self.writes.len() > 1 => {
+                (Bad, "Partly applied", "It failed after some of its changes were made.")
+            }
             (Status::Failed, _) => (Bad, "Failed", "It failed."),
             (Status::Unknown, _) => {
                 (Bad, "Unknown", "It may or may not have happened. Check the service.")
@@ -205,6 +217,8 @@ impl Proposal {
                     p .quiet { "Decided by " (by) ", " (visit.time(at)) "." }
                 }
                 @if let Some(reason) = &self.reason { p { "Reason: " (reason) } }
+                @if let Some(error) = &self.error { p { (error.message) } }
+                @for write in &self.writes { p .quiet { (parts::label(&write.outcome)) ": " (write.summary) } }
                 @if let Some(detail) = &self.detail { (parts::detail(detail)) }
                 @if let Some(change) = &self.change_id {
                     a .button href=(parts::path("/audit", change)) { "See it in the audit log" }

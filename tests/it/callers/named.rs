@@ -26,7 +26,7 @@ fn each_token_has_its_own_rights_and_the_single_one_keeps_all() {
     assert_eq!(bearing(&server, AGENT_TOKEN).rights(), "radarr:write");
     assert_eq!(bearing(&server, SINGLE_TOKEN).rights(), "sonarr:admin radarr:admin");
     bearing(&server, OWNER_TOKEN).assert_forbidden("owner");
-    bearing(&server, &FAMILY_TOKEN[1..]).assert_invalid("not known");
+    bearing(&server, FAMILY_TOKEN.get(1..).unwrap()).assert_invalid("not known");
 
     let bare = list_tools(&server, &[]);
     assert_eq!((bare.status, bare.challenge.as_str()), (401, r#"Bearer realm="arrstack""#));

@@ -3,7 +3,9 @@
 use super::*;
 
 /// The `stack.*` tools that have something to say when no service answers.
-const NEED_NO_ANSWER: [&str; 9] = [
+const NEED_NO_ANSWER: [&str; 11] = [
+    "stack.proposals",
+    "stack.proposal_status",
     "stack.repair_status",
     "stack.health",
     "stack.diagnose",

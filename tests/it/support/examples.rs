@@ -84,6 +84,8 @@ const ALSO_NEEDED: &[(&str, &str)] = &[
     (".import_candidates", "folder"),
     (".manual_import", "folder"),
     (".diagnose", "query"),
+    ("issue.report", "summary"),
+    (".propose_action", "source title_id"),
     (".replace_file", "radarr_id"),
     (".remove_everywhere", "radarr_ids"),
     (".backlog_search", "despite_failing_indexers"),
@@ -207,6 +209,11 @@ fn example(tool: &str, argument: &str, client: &mut Client) -> Value {
             let fix = json!({ "issue_id": report["issue_id"], "kind": "rescan", "source": "radarr", "title_id": 1, "rationale": "It may have moved" });
             client.call("issue.propose_action", fix)["proposal_id"].clone()
         }
+        ("message" | "rationale", _) => json!("It has been looked into"),
+        ("outcome", _) => json!("wont_fix"),
+        ("kind", "issue") => json!("rescan"),
+        ("source", "issue") => json!("radarr"),
+        ("title_id", _) => json!(1),
         ("summary", _) => json!("Something is off"),
         _ => panic!("{tool} needs an example of `{argument}` here"),
     }

@@ -9,6 +9,7 @@ use serde_json::json;
 use super::selection::{Selection, named};
 use crate::tools::kit::prelude::*;
 use crate::tools::servarr::queue;
+use crate::tools::servarr::system::{Check, failing_checks};
 
 pub fn tool(service: Service) -> Tool {
     Tool::write(service, "queue_remove", plan, apply)
@@ -81,8 +82,9 @@ async fn plan(
     remove.refuse_idle_flags()?;
     let packs = instance.whole(queue::packs(&instance).await?)?;
     let ids_of = |pack: &Vec<QueueResource>| pack.iter().filter_map(|row| row.id).collect();
-    let Selection { found, gone } =
-        Selection::of(packs, &remove.queue_ids, ids_of).ok_or_else(|| not_queued(&instance))?;
+    let Some(Selection { found, gone }) = Selection::of(packs, &remove.queue_ids, ids_of) else {
+        return Err(not_queued(&instance).await?);
+    };
     let clients = if remove.blocklist && !remove.delete_data {
         instance.get(ListDownloadClients).await?.rows
     } else {
@@ -116,10 +118,17 @@ async fn apply(_: Arc<Instance>, writer: Writer, change: (Remove, Removed)) -> R
     Ok(removed)
 }
 
-fn not_queued(instance: &Instance) -> ToolError {
+async fn not_queued(instance: &Instance) -> Result<ToolError> {
     let message = format!("{}'s queue has none of those ids.", instance.source);
+    if failing_checks(instance).await?.rows.iter().any(Check::hides_downloads) {
+        let message = format!(
+            "{message} It cannot reach a download client, whose downloads it then leaves out."
+        );
+        return Ok(ToolError::new(Code::UpstreamUnavailable, message, "stack.health says which.")
+            .retryable());
+    }
     let hint = format!("{}.queue gives each queue_id.", instance.service.key());
-    ToolError::new(Code::NotFound, message, hint).about("queue_ids")
+    Ok(ToolError::new(Code::NotFound, message, hint).about("queue_ids"))
 }
 
 impl Remove {

@@ -8,7 +8,7 @@ mod plan;
 mod verify;
 mod watch;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 pub use self::baseline::Baseline;
 use self::watch::Watch;
@@ -19,6 +19,7 @@ use crate::tools::kit::prelude::*;
 pub fn tools() -> [Tool; 2] {
     [
         Tool::write_across("repair", plan::plan, act::act)
+            .proved_by(all_fixed)
             .destructive()
             .open_world()
             .not_idempotent()
@@ -132,4 +133,15 @@ impl Report {
         });
         format!("{}.", counts.collect::<Vec<_>>().join(", "))
     }
+}
+
+/// `None` while one is in progress, or could not be checked.
+fn all_fixed(report: &Value) -> Option<bool> {
+    let rows = report.get("items")?.as_array()?;
+    let has = |outcome: Outcome| rows.iter().any(|row| row.get("outcome") == Some(&json!(outcome)));
+    if has(Outcome::NotFixed) || has(Outcome::PartlyFixed) {
+        return Some(false);
+    }
+    (has(Outcome::Fixed) && !has(Outcome::InProgress) && !has(Outcome::CouldNotCheck))
+        .then_some(true)
 }
