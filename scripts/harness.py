@@ -33,6 +33,7 @@ SERVICES = (
     "sabnzbd",
     "plex",
     "tautulli",
+    "unraid",
 )
 REPLY_TIMEOUT_SECONDS = 60
 EXIT_TIMEOUT_SECONDS = 5

@@ -39,6 +39,7 @@ pub enum Cause {
     Timeout,
     WrongKey,
     WrongPassword,
+    MissingPermission,
     Banned,
     BasePath,
     LoginPage,

@@ -7,6 +7,7 @@ mod config;
 mod demo;
 mod digest;
 mod error;
+mod graphql;
 mod logging;
 mod mcp;
 mod media;

@@ -16,6 +16,7 @@ pub enum Service {
     Sabnzbd,
     Plex,
     Tautulli,
+    Unraid,
 }
 
 /// How a service takes its key, gives its name and reports its health. Match on this without a
@@ -30,10 +31,11 @@ pub enum Api {
     Sabnzbd,
     Plex,
     Tautulli,
+    Unraid,
 }
 
 impl Service {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::Sonarr,
         Self::Radarr,
         Self::Lidarr,
@@ -46,6 +48,7 @@ impl Service {
         Self::Sabnzbd,
         Self::Plex,
         Self::Tautulli,
+        Self::Unraid,
     ];
 
     /// The apps that have a download queue.
@@ -68,6 +71,7 @@ impl Service {
             Self::Sabnzbd => Api::Sabnzbd,
             Self::Plex => Api::Plex,
             Self::Tautulli => Api::Tautulli,
+            Self::Unraid => Api::Unraid,
         }
     }
 
@@ -86,6 +90,7 @@ impl Service {
             Self::Sabnzbd => "sabnzbd",
             Self::Plex => "plex",
             Self::Tautulli => "tautulli",
+            Self::Unraid => "unraid",
         }
     }
 
@@ -110,6 +115,7 @@ impl Service {
             Self::Sabnzbd => "SABnzbd",
             Self::Plex => "Plex",
             Self::Tautulli => "Tautulli",
+            Self::Unraid => "Unraid",
         }
     }
 
@@ -127,6 +133,7 @@ impl Service {
             Self::Sabnzbd => 8080,
             Self::Plex => 32400,
             Self::Tautulli => 8181,
+            Self::Unraid => 80,
         }
     }
 
@@ -139,6 +146,7 @@ impl Service {
             Api::Sabnzbd => "Config > General",
             Api::Plex => "Get Info > View XML, as X-Plex-Token in the address",
             Api::Tautulli => "Settings > Web Interface",
+            Api::Unraid => "Settings > Management Access > API Keys",
         }
     }
 

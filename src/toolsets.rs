@@ -48,7 +48,7 @@ const NAMED: [(&str, Toolset); 12] = [
 const DISCOVERY: [&str; 3] = ["stack.find_tools", "stack.call_read", "stack.call_write"];
 
 /// The default list: what people ask for most, within a budget that a test holds.
-const CORE: [(&str, &str); 13] = [
+const CORE: [(&str, &str); 14] = [
     (
         "stack",
         "health diagnose triage repair find_anywhere queue_status_all dryrun_log report_issue undo",
@@ -79,6 +79,7 @@ const CORE: [(&str, &str); 13] = [
     ("sabnzbd", "downloads"),
     ("plex", "library_search recent_additions now_playing scan_library"),
     ("tautulli", "history stats"),
+    ("unraid", "containers"),
 ];
 
 /// What leaves the default list of a caller who applies nothing, for the tools of reported problems.

@@ -15,6 +15,7 @@ FIXED_ARGUMENTS = {
     "summary": "Live check",
     "tool_name": "stack.server_status",
     "code": "async () => 1",
+    "document": "{ online }",
     "season": 1,
     "upgrade_allowed": False,
 }

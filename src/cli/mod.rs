@@ -25,7 +25,7 @@ use crate::config::Flags;
 use crate::pipeline::RUN_SCRIPT;
 
 /// An MCP server and CLI for Sonarr, Radarr, Lidarr, Chaptarr, Prowlarr, Bazarr, Seerr,
-/// qBittorrent, SABnzbd, Jellyfin, Plex and Tautulli.
+/// qBittorrent, SABnzbd, Jellyfin, Plex, Tautulli and Unraid.
 #[derive(Parser)]
 #[command(version, after_help = "Try it with no stack: arrstack --demo stack health")]
 struct Cli {

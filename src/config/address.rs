@@ -70,7 +70,8 @@ fn base_path(url: &Url, service: Service) -> String {
         let is_api = segment.eq_ignore_ascii_case("api") && next.is_none_or(is_version);
         let is_web_app = matches!(service, Service::Jellyfin | Service::Plex)
             && matches!((segment, next), ("web", None | Some("index.html")));
-        if is_api || is_web_app {
+        let is_graphql = service == Service::Unraid && (segment, next) == ("graphql", None);
+        if is_api || is_web_app || is_graphql {
             break;
         }
         base.push(segment);

@@ -14,6 +14,7 @@ use super::value::{Optional, Value};
 use super::{Defaults, Endpoint, InstanceConfig, Permissions};
 use crate::service::Service;
 
+pub(super) const RAW_MUTATIONS: &str = "allow_raw_mutations";
 const DEFAULT_NAME: &str = "default";
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -48,6 +49,8 @@ pub(super) fn plain(
             key_setting: service.variable("API_KEY"),
         },
         defaults: Defaults::default(),
+        container: None,
+        allows_raw_mutations: false,
         permissions,
     }
 }
@@ -64,11 +67,16 @@ pub(super) fn read(
     let (api_key, login) = credential.checked()?;
     let plain = plain(service, address.url, api_key, permissions);
     let text = |key| Ok(setting(key)?.map(|value| value.text));
+    let switch = |key| setting(key)?.read(Value::boolean);
+    // The variable of other servers for Unraid. No file has such a key.
+    let skips_tls = service == Service::Unraid && switch("api_skip_tls_verify")? == Some(true);
     Ok(InstanceConfig {
+        container: text("container")?,
+        allows_raw_mutations: switch(RAW_MUTATIONS)?.unwrap_or(false),
         endpoint: Endpoint {
             login,
             basic_auth: address.basic_auth,
-            verify_tls: setting("verify_tls")?.read(Value::boolean)?.unwrap_or(true),
+            verify_tls: switch("verify_tls")?.unwrap_or(!skips_tls),
             ca_file: setting("ca_file")?.map(|file| file.path()),
             timeout: setting("timeout_seconds")?.read(Value::seconds)?.unwrap_or(DEFAULT_TIMEOUT),
             url_setting: url.origin.setting.clone(),

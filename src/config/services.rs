@@ -10,9 +10,9 @@ use super::{InstanceConfig, Permissions, found, instance, permissions, variables
 use crate::service::Service;
 
 /// Services of other servers' files, which should load all the same.
-const UNSUPPORTED: [&str; 2] = ["readarr", "unraid"];
+const UNSUPPORTED: [&str; 1] = ["readarr"];
 
-const INSTANCE_KEYS: [&str; 16] = [
+const INSTANCE_KEYS: [&str; 17] = [
     "name",
     "enabled",
     "default",
@@ -28,6 +28,7 @@ const INSTANCE_KEYS: [&str; 16] = [
     "default_metadata_profile",
     "default_root_folder",
     "default_user_id",
+    "container",
     "permissions",
 ];
 
@@ -99,7 +100,8 @@ impl Reader<'_> {
         instances: &mut Vec<InstanceConfig>,
     ) -> Result<()> {
         let login_keys = LOGIN_KEYS.into_iter().filter(|_| service.takes_login());
-        let keys = Vec::from_iter(INSTANCE_KEYS.into_iter().chain(login_keys));
+        let host_keys = (service == Service::Unraid).then_some(instance::RAW_MUTATIONS);
+        let keys = Vec::from_iter(INSTANCE_KEYS.into_iter().chain(login_keys).chain(host_keys));
         for item in field.items() {
             let entry = item.section()?.allowing(&keys)?;
             if entry.switch("enabled")? == Some(false) {

@@ -179,6 +179,10 @@ pub struct InstanceConfig {
     pub is_default: bool,
     pub endpoint: Endpoint,
     pub defaults: Defaults,
+    /// The name of the container that it runs in, on an Unraid host.
+    pub container: Option<String>,
+    /// For Unraid: whether any mutation may be sent.
+    pub allows_raw_mutations: bool,
     /// The instance's own settings laid over the global ones.
     pub permissions: Permissions,
 }

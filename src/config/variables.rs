@@ -14,7 +14,7 @@ const YARR: &str = "YARR_";
 /// The URL that the variables give a service.
 pub(super) fn url(service: Service, environment: &Environment) -> Result<Option<Value>> {
     let url =
-        |(prefix, alias)| environment.secret(&name(prefix, service, alias, "url")).transpose();
+        |(prefix, alias)| environment.secret(&url_name(prefix, service, alias, environment)).transpose();
     spellings(service).find_map(url).transpose()
 }
 
@@ -36,7 +36,7 @@ pub(super) fn instances(
             spellings(service).filter(|it| it.0 != YARR || is_listed != Some(false))
         {
             let name = |key: &str| name(prefix, service, alias, key);
-            let url_name = name("url");
+            let url_name = url_name(prefix, service, alias, environment);
             let mut skip = |set: &str, unset: &str| {
                 warnings.push(format!("{service} is skipped: {set} is set, but {unset} is not."));
             };
@@ -64,6 +64,13 @@ pub(super) fn instances(
         }
     }
     Ok(instances)
+}
+
+/// Other servers for Unraid call it `UNRAID_API_URL`.
+fn url_name(prefix: &str, service: Service, alias: &str, environment: &Environment) -> String {
+    let [usual, other] = ["url", "api_url"].map(|key| name(prefix, service, alias, key));
+    let uses_other = service == Service::Unraid && !environment.has_secret(&usual) && environment.has_secret(&other);
+    if uses_other { other } else { usual }
 }
 
 fn name(prefix: &str, service: Service, alias: &str, key: &str) -> String {

@@ -5,7 +5,8 @@ use std::net::SocketAddr;
 use http::Method;
 
 use super::params::Params;
-use super::{plex, qbittorrent, sabnzbd};
+use super::shared::Shared;
+use super::{plex, qbittorrent, sabnzbd, unraid};
 use crate::service::Service;
 
 #[derive(Clone)]
@@ -14,11 +15,17 @@ pub struct Host {
     address: SocketAddr,
     /// Empty, or a path with a leading slash and no trailing one.
     pub url_base: String,
+    /// Its container is not running, so it answers nothing.
+    pub is_off: Shared<bool>,
 }
 
 impl Host {
     pub fn new(service: Service, address: SocketAddr, url_base: Option<&str>) -> Self {
-        Self { service, address, url_base: url_base.unwrap_or_default().to_owned() }
+        Self { service, address, url_base: url_base.unwrap_or_default().to_owned(), is_off: Shared::default() }
+    }
+
+    pub fn port(&self) -> u16 {
+        self.address.port()
     }
 
     pub fn url(&self) -> String {
@@ -39,6 +46,7 @@ impl Host {
             Service::Sabnzbd => "de30de30de30de30de30de30de308085",
             Service::Plex => "de30de30de30de30de30de30de302400",
             Service::Tautulli => "de30de30de30de30de30de30de308181",
+            Service::Unraid => "de30de30de30de30de30de30de300080",
         }
     }
 
@@ -57,14 +65,16 @@ impl Host {
             Service::Sabnzbd => "5.1.3",
             Service::Plex => "1.42.0",
             Service::Tautulli => "2.17.2",
+            Service::Unraid => "7.3.0",
         }
     }
 
-    pub fn is_write(&self, method: &Method, path: &str, query: &Params) -> bool {
+    pub fn is_write(&self, method: &Method, path: &str, query: &Params, body: &[u8]) -> bool {
         match self.service {
             Service::Qbittorrent => qbittorrent::is_write(method, path, query),
             Service::Sabnzbd => sabnzbd::is_write(method, path, query),
             Service::Plex => plex::is_write(method, path, query),
+            Service::Unraid => unraid::is_write(body),
             _ => method != Method::GET,
         }
     }

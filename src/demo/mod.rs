@@ -10,6 +10,7 @@ mod qbittorrent;
 mod sabnzbd;
 mod seerr;
 mod tautulli;
+mod unraid;
 
 mod clock;
 mod collections;
@@ -100,10 +101,12 @@ pub fn start(options: &Options) -> io::Result<Vec<Endpoint>> {
 
     let mut endpoints = Vec::new();
     let mut servers = Vec::new();
+    let mut hosts = Vec::new();
     for service in Service::ALL {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
         listener.set_nonblocking(true)?;
         let host = Host::new(service, listener.local_addr()?, options.url_base.as_deref());
+        hosts.push(host.clone());
         let routes = match service {
             Service::Sonarr => sonarr::routes(&host, series),
             Service::Radarr => radarr::routes(&host, movies),
@@ -119,6 +122,8 @@ pub fn start(options: &Options) -> io::Result<Vec<Endpoint>> {
             Service::Sabnzbd => sabnzbd::routes(&host, &libraries),
             Service::Plex => plex::routes(&host, &plex_server),
             Service::Tautulli => tautulli::routes(&host, &plex_server),
+            // It comes last, and so knows the others.
+            Service::Unraid => unraid::routes(&host, &hosts),
         };
         let url = Url::parse(&host.url()).map_err(io::Error::other)?;
         endpoints.push(Endpoint { service, url, api_key: host.api_key().to_owned() });

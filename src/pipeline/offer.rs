@@ -47,7 +47,7 @@ impl Pipeline {
 
     /// Whether the tool has an instance to act on, and the policy allows it there.
     pub(super) fn configured_for(&self, tool: &Tool) -> Result<()> {
-        policy::permit_any(&self.stack.policy, self.seats.for_tool(tool), tool.tier)
+        policy::permit_any(&self.stack.policy, self.seats.for_tool(tool), tool)
             .unwrap_or_else(|| tool.body.service().map_or(Ok(()), |service| self.reaches(service)))
     }
 

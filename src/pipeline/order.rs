@@ -72,10 +72,6 @@ impl Pipeline {
                 _ => return Err(ToolError::internal("A write tool has no plan.")),
             };
         attempt.capped_as.extend(order.counts_as.clone());
-        if order.is_raw() {
-            // Its summary has them already.
-            attempt.bound_to = attempt.arguments.take();
-        }
         attempt.permit()?;
         limits::refuse(self.stack.state.check(attempt.caps()).await?)?;
         let mut step = make_plan.await?;

@@ -9,7 +9,7 @@ use crate::config::{Config, Mode, Permissions};
 use crate::error::{Code, Result, ToolError};
 use crate::service::Service;
 use crate::state::State;
-use crate::tools::kit::{Instance, Tool, Zone};
+use crate::tools::kit::{Instance, Tenant, Tool, Zone};
 use crate::transport::Connection;
 
 pub const INSTANCE: &str = "instance";
@@ -38,6 +38,10 @@ impl Seats {
                 Arc::clone(state),
                 config.limits.index_max_age,
             );
+            if settings.service == Service::Unraid {
+                let others = config.instances.iter().filter(|it| it.service != Service::Unraid);
+                instance.tenants = others.map(|it| Tenant::new(it, config.source(it))).collect();
+            }
             if config.policy.read_only {
                 instance.permissions.mode = Mode::ReadOnly;
             }

@@ -132,7 +132,7 @@ impl<'a> Attempt<'a> {
 
     /// Judges the tool, before there is a plan.
     pub fn permit(&self) -> Result<()> {
-        policy::permit_any(&self.stack.policy, self.seats.iter().copied(), self.tool.tier)
+        policy::permit_any(&self.stack.policy, self.seats.iter().copied(), self.tool)
             .unwrap_or(Ok(()))
     }
 
@@ -300,7 +300,7 @@ impl<'a> Attempt<'a> {
         let given =
             self.arguments.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
         let given: Vec<_> = given.map(|(name, value)| format!("{name}={value}")).collect();
-        let arguments = if given.is_empty() {
+        let arguments = if given.is_empty() || self.tool.shows_own_arguments {
             String::new()
         } else {
             format!(" Arguments: {}.", given.join(", "))

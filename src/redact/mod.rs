@@ -14,7 +14,7 @@ pub use self::credentials::holds_mask;
 use crate::config::{Config, Webhook};
 use crate::service::Service;
 
-const MASK: &str = "[redacted]";
+pub const MASK: &str = "[redacted]";
 
 /// Shorter secrets are masked only as whole words, so that a password `test` spares `latest`.
 const UNMISTAKABLE: usize = 12;

@@ -7,6 +7,7 @@ mod qbittorrent;
 mod sabnzbd;
 mod seerr;
 mod tautulli;
+pub mod unraid;
 
 mod commands;
 mod downloads;
@@ -45,6 +46,7 @@ pub fn all() -> Vec<Tool> {
         sabnzbd::tools,
         plex::tools,
         tautulli::tools,
+        unraid::tools,
         issue::tools,
     ]
     .into_iter()

@@ -71,6 +71,8 @@ fn document(service: Service) -> (&'static str, &'static str) {
         Service::Sabnzbd => (sabnzbd::API_ROOT, sabnzbd::VERSION),
         Service::Plex => (plex::API_ROOT, plex::VERSION),
         Service::Tautulli => (tautulli::API_ROOT, tautulli::VERSION),
+        // Its client is written by hand, against that release of its API.
+        Service::Unraid => ("/graphql", "4.37.2"),
     }
 }
 

@@ -17,7 +17,7 @@ const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b
 pub fn headers(service: Service, endpoint: &Endpoint) -> Vec<(HeaderName, String)> {
     let (key, name) = (endpoint.api_key.expose_secret(), HeaderName::from_static);
     match service.api() {
-        Api::Servarr | Api::Bazarr | Api::Seerr => vec![(name("x-api-key"), key.into())],
+        Api::Servarr | Api::Bazarr | Api::Seerr | Api::Unraid => vec![(name("x-api-key"), key.into())],
         Api::Jellyfin => vec![(AUTHORIZATION, format!("MediaBrowser Token=\"{key}\""))],
         Api::Qbittorrent if key.is_empty() => Vec::new(),
         Api::Qbittorrent => vec![(AUTHORIZATION, format!("Bearer {key}"))],
@@ -44,7 +44,7 @@ pub fn adapt(request: &mut Request, service: Service, endpoint: &Endpoint) {
             encode_strictly(request);
         }
         Api::Qbittorrent => move_query_to_form(request),
-        Api::Servarr | Api::Jellyfin | Api::Bazarr | Api::Plex => {}
+        Api::Servarr | Api::Jellyfin | Api::Bazarr | Api::Plex | Api::Unraid => {}
     }
 }
 
@@ -115,6 +115,7 @@ pub fn refusal(api: Api, body: &[u8]) -> Option<Fault> {
             let Tautulli { response } = serde_json::from_slice(body).ok()?;
             Some(response).filter(|it| it.result != "success")?.message
         }
+        Api::Unraid => return super::graphql::refuses_key(body).then_some(Fault::WrongKey),
         _ => return None,
     };
     let said = said.unwrap_or_default();

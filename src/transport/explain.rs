@@ -77,6 +77,14 @@ impl Link {
                 &format!("Start {service}, or correct the port in {url_setting} (usually {}).", service.default_port()),
             )
             .retryable(),
+            Fault::Tls(why) if service == Service::Unraid => error(
+                UpstreamUnavailable,
+                &format!("failed the TLS handshake: {why}"),
+                &format!(
+                    "Unraid's own certificate is self-signed. Put its myunraid.net address in {url_setting}, or set `verify_tls: false` \
+                     (UNRAID_API_SKIP_TLS_VERIFY=true). For your own authority set `ca_file`."
+                ),
+            ),
             Fault::Tls(why) => error(
                 UpstreamUnavailable,
                 &format!("failed the TLS handshake: {why}"),

@@ -8,6 +8,7 @@ mod dialect;
 mod exchange;
 mod explain;
 mod fault;
+pub mod graphql;
 pub mod paging;
 mod provider;
 mod raw;

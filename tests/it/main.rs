@@ -63,4 +63,5 @@ mod tool_names;
 mod transport;
 mod triage;
 mod undoing;
+mod unraid;
 mod webhook;

@@ -13,6 +13,7 @@ use crate::service::Service;
 use crate::state::State;
 use crate::text;
 use crate::tools::kit::{Greeting, Instance, Zone};
+use crate::tools::unraid;
 use crate::transport::{Reader, vendored_version};
 
 #[derive(Default, Serialize)]
@@ -35,7 +36,7 @@ pub async fn examine(config: &InstanceConfig, source: String) -> Finding {
         Ok(greeting) => Finding {
             source,
             ok: true,
-            warnings: warnings(config, &greeting),
+            warnings: warnings(config, &greeting).into_iter().chain(lacking_permissions(config).await).collect(),
             version: greeting.version,
             ..Finding::default()
         },
@@ -47,18 +48,28 @@ pub async fn examine(config: &InstanceConfig, source: String) -> Finding {
     }
 }
 
-/// Greets an instance that no pipeline holds.
 pub async fn greet(config: &InstanceConfig, source: &str) -> Result<Greeting> {
+    detached(config, source).greet().await
+}
+
+/// An instance that no pipeline holds.
+fn detached(config: &InstanceConfig, source: &str) -> Instance {
     let reader = Reader::new(config.service, source.to_owned(), config.endpoint.clone());
-    let instance = Instance::new(
-        config,
-        source.to_owned(),
-        reader,
-        Arc::new(Zone::new(None)),
-        State::new(StateLocation::Memory),
-        Duration::ZERO,
-    );
-    instance.greet().await
+    let (zone, state) = (Arc::new(Zone::new(None)), State::new(StateLocation::Memory));
+    Instance::new(config, source.to_owned(), reader, zone, state, Duration::ZERO)
+}
+
+/// Only Unraid has keys that can do some things and not others.
+async fn lacking_permissions(config: &InstanceConfig) -> Option<String> {
+    let service = Some(config.service).filter(|service| *service == Service::Unraid)?;
+    let denied = unraid::denied_reads(&detached(config, service.key())).await;
+    (!denied.is_empty()).then(|| {
+        format!(
+            "The key has no permission to read {}, so those tools will fail. Add them to it, or the role VIEWER, under {}.",
+            denied.join(", "),
+            service.api_key_page()
+        )
+    })
 }
 
 fn warnings(config: &InstanceConfig, greeting: &Greeting) -> Vec<String> {
@@ -72,6 +83,8 @@ fn warnings(config: &InstanceConfig, greeting: &Greeting) -> Vec<String> {
         Service::Sabnzbd => Some(3),
         _ => None,
     };
+    // Its version is the system's, and what its API lacks costs only that field.
+    let theirs = theirs.filter(|_| service != Service::Unraid);
     let is_foreign =
         |(theirs, ours): &(u32, u32)| !(oldest.unwrap_or(*ours)..=*ours).contains(theirs);
     let other_major = theirs.zip(ours).filter(is_foreign).map(|(theirs, ours)| {

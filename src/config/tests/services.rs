@@ -20,7 +20,7 @@ fn summary(config: &Config) -> Vec<String> {
 fn variables_alone_make_instances() {
     let line = "JELLYFIN_URL=nas JELLYFIN_API_KEY_FILE=@/key JELLYFIN_DEFAULT_USER_ID=me \
         JELLYFIN_VERIFY_TLS=no JELLYFIN_TIMEOUT_SECONDS=2.5 LIDARR_URL=nas LIDARR_API_KEY= \
-        YARR_SERVICES=radarr,unraid YARR_RADARR_URL=nas YARR_RADARR_API_KEY=\"r\" \
+        YARR_SERVICES=radarr,readarr YARR_RADARR_URL=nas YARR_RADARR_API_KEY=\"r\" \
         YARR_SONARR_URL=unlisted YARR_SONARR_API_KEY=s";
     let config = Machine::new().with("key", "\u{feff}j\r\n").load(line).unwrap();
     assert_eq!(
@@ -35,7 +35,7 @@ fn variables_alone_make_instances() {
     assert_eq!(
         config.warnings,
         [
-            "YARR_SERVICES names unraid, which this version lacks: skipped.",
+            "YARR_SERVICES names readarr, which this version lacks: skipped.",
             "Lidarr is skipped: LIDARR_URL is set, but LIDARR_API_KEY is not.",
         ]
     );
@@ -48,7 +48,7 @@ x-shared: &shared {url: nas, timeout_seconds: 5}
 permissions: {mode: readonly}
 services:
   jellyfin: {<<: *shared, api_key_file: keys/jellyfin, headers: {CF-Id: '${CF}'}}
-  unraid: {token: '${UNSET}'}
+  readarr: {token: '${UNSET}'}
   lidarr: {enabled: false, url: '${UNSET}'}
   sonarr:
     - {name: main, url: nas, default: true}
@@ -72,7 +72,7 @@ services:
     assert_eq!((main.permissions.mode, anime.permissions.mode), (Mode::ReadOnly, Mode::Full));
     assert_eq!(anime.endpoint.url_setting, "services.sonarr[1].url");
     assert_eq!(jellyfin.endpoint.headers[0].1.expose_secret(), "c");
-    assert!(config.warnings[0].contains("line 6: services names unraid"));
+    assert!(config.warnings[0].contains("line 6: services names readarr"));
     assert!(config.warnings[1].contains("RADARR_URL is ignored"));
 }
 

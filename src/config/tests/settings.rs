@@ -87,7 +87,7 @@ fn policy_values_can_come_from_variables() {
       read_only: ${LOCKED}
       confirm_token_ttl_seconds: ${TTL:-90}
       token_delete_limit: {titles: 3, gigabytes: 1.5}
-      hourly_caps: {sonarr_series_add: '${CAP}', radarr.movie_add: 0, unraid.array: 1}
+      hourly_caps: {sonarr_series_add: '${CAP}', radarr.movie_add: 0, readarr.array: 1}
       # ${UNSET}";
     let Config { policy, warnings, .. } = with_sonarr(yaml, "LOCKED=true CAP=7");
     assert!(policy.read_only);

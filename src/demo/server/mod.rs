@@ -96,9 +96,9 @@ impl Server {
         let body = read(body, MAX_REQUEST_BYTES).await?;
         let path = self.host.strip_base(head.uri.path()).unwrap_or(head.uri.path());
         let query = Params::of(&head.uri);
-        let is_write = self.host.is_write(&head.method, path, &query);
+        let is_write = self.host.is_write(&head.method, path, &query, &body);
         let asked = Asked { head: &head, path, query, is_write };
-        let fault = self.faults.take(&asked);
+        let fault = if *self.host.is_off.lock() { Some(Fault::Drop) } else { self.faults.take(&asked) };
 
         let response = match fault.as_ref().and_then(Fault::substitute) {
             Some(response) => response,

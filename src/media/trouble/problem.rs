@@ -90,6 +90,10 @@ impl Problem {
     }
 
     /// False for what is meant to be so, or passes within minutes.
+    pub fn lacks_space(self) -> bool {
+        matches!(self, Self::NoSpace | Self::UnpackNoSpace)
+    }
+
     pub fn is_stuck(self) -> bool {
         !matches!(self, Self::Paused | Self::Waiting | Self::Held | Self::Busy)
     }

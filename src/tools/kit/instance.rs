@@ -29,6 +29,9 @@ pub struct Instance {
     pub host: String,
     pub defaults: Defaults,
     pub permissions: Permissions,
+    pub allows_raw_mutations: bool,
+    /// For a host: the other instances, any of which may run on it.
+    pub tenants: Vec<Tenant>,
     pub zone: Arc<Zone>,
     pub stash: Stash,
     pub offers: Offers,
@@ -36,6 +39,23 @@ pub struct Instance {
     pub server_items: Cache<Shelf<ServerItem>>,
     pub(super) reader: Reader,
     pub(super) app_confirmed: AtomicBool,
+}
+
+/// What tells which container an instance runs in.
+pub struct Tenant {
+    pub service: Service,
+    pub source: String,
+    pub container: Option<String>,
+    pub host: String,
+    pub port: Option<u16>,
+}
+
+impl Tenant {
+    pub fn new(config: &InstanceConfig, source: String) -> Self {
+        let url = &config.endpoint.url;
+        let (host, port) = (url.host_str().unwrap_or_default().to_owned(), url.port_or_known_default());
+        Self { service: config.service, source, container: config.container.clone(), host, port }
+    }
 }
 
 impl Instance {
@@ -57,6 +77,8 @@ impl Instance {
             offers: Offers::default(),
             identity,
             permissions: *permissions,
+            allows_raw_mutations: config.allows_raw_mutations,
+            tenants: Vec::new(),
             host: endpoint.url.host_str().unwrap_or_default().to_owned(),
             defaults: defaults.clone(),
             zone,

@@ -37,6 +37,10 @@ pub struct Tool {
     pub previews: Option<&'static str>,
     /// For a write that checks its own effect: what its result says of that, if it can tell.
     pub proof: Option<fn(&Value) -> Option<bool>>,
+    /// What an instance must have turned on, or the refusal that says how.
+    pub opt_in: Option<fn(&Instance) -> Result<()>>,
+    /// Its plans give the arguments in their own way, so the pipeline does not add them.
+    pub shows_own_arguments: bool,
     /// Whether a second identical call changes nothing more.
     pub idempotent: bool,
     /// Whether it reaches past the user's own stack, to indexers or metadata services.
@@ -215,6 +219,8 @@ impl Tool {
             needs: None,
             previews: None,
             proof: None,
+            opt_in: None,
+            shows_own_arguments: false,
             idempotent: true,
             open_world: false,
             arguments: schema::portable::<A>,
@@ -271,6 +277,14 @@ impl Tool {
             title: self.title.replacen("Stack", &heading, 1),
             ..self
         }
+    }
+
+    pub fn only_where(self, is_turned_on: fn(&Instance) -> Result<()>) -> Self {
+        Self { opt_in: Some(is_turned_on), ..self }
+    }
+
+    pub fn showing_own_arguments(self) -> Self {
+        Self { shows_own_arguments: true, ..self }
     }
 
     pub fn topic(self, topic: Topic) -> Self {

@@ -107,8 +107,8 @@ const TAUTULLI: Rules = Rules {
 /// Deletes of SABnzbd's and Seerr's whose plan could not say what goes.
 const BLIND_DELETES: &str = "api/history/delete* api/queue/delete* media/*/file";
 
-fn rules(api: Api) -> &'static Rules {
-    match api {
+fn rules(api: Api) -> Result<&'static Rules> {
+    Ok(match api {
         Api::Servarr => &SERVARR,
         Api::Jellyfin => &JELLYFIN,
         Api::Bazarr => &BAZARR,
@@ -117,13 +117,17 @@ fn rules(api: Api) -> &'static Rules {
         Api::Sabnzbd => &SABNZBD,
         Api::Plex => &PLEX,
         Api::Tautulli => &TAUTULLI,
-    }
+        Api::Unraid => {
+            let hint = "Use unraid.query or unraid.mutate.";
+            return Err(ToolError::new(Code::PolicyDenied, "Unraid takes no raw requests.", hint));
+        }
+    })
 }
 
 /// Never [`Tier::Write`]: what a raw request changes is not known.
 pub fn tier(request: &Request) -> Result<Tier> {
     let (api, route) = (request.service.api(), request.route());
-    let Rules { reads, never, never_written } = rules(api);
+    let Rules { reads, never, never_written } = rules(api)?;
     let lengths = |patterns: &str| {
         patterns.split(' ').filter_map(|pattern| matched(pattern, &route)).collect::<Vec<_>>()
     };

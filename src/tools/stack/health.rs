@@ -10,6 +10,7 @@ use crate::tools::kit::prelude::*;
 use crate::tools::prowlarr::indexers;
 use crate::tools::servarr::disks::{self, Disk};
 use crate::tools::servarr::system::{Check, failing_checks};
+use crate::tools::unraid::{self, HostSummary, Outage};
 use crate::tools::{bazarr, plex, qbittorrent, sabnzbd, seerr, tautulli};
 
 /// Per instance, so that every instance has room in an answer that is never paged.
@@ -46,6 +47,9 @@ struct Row {
     strain: Strain,
     /// Why it, or something about it, could not be read.
     error: Option<Failure>,
+    /// What its host says, if it does not answer.
+    container: Option<Outage>,
+    next: Option<Vec<Next>>,
 }
 
 /// What an app's own checks do not report.
@@ -55,6 +59,8 @@ struct Strain {
     stuck_downloads: Option<usize>,
     /// Those that Prowlarr has backed off.
     failing_indexers: Option<Vec<String>>,
+    /// For Unraid.
+    host: Option<HostSummary>,
 }
 
 struct Reading {
@@ -71,8 +77,14 @@ impl Reading {
 
 async fn health(stack: Arc<Stack>, _: NoArguments) -> Result<Health> {
     let readings = stack.ask(&Service::ALL, read).await;
-    let rows: Vec<_> =
-        readings.into_iter().map(|(instance, reading)| row(instance, reading)).collect();
+    let failures = readings.iter().filter_map(|(it, reading)| Some((it.source.as_str(), reading.as_ref().err()?)));
+    let outages = unraid::outages(&stack, failures).await;
+    let rows = readings.into_iter().map(|(instance, reading)| {
+        let container = outages.get(&instance.source).cloned();
+        let next = container.as_ref().and_then(|outage| Some(vec![outage.fix.clone()?]));
+        Row { container, next, ..row(instance, reading) }
+    });
+    let rows = Vec::from_iter(rows);
     let is_well = |row: &Row| {
         row.error.is_none()
             && row.skipped.is_none()
@@ -99,6 +111,13 @@ async fn read(instance: Arc<Instance>) -> Result<Reading> {
         Api::Sabnzbd => sabnzbd::health(instance).await,
         Api::Plex => plex::health(instance).await,
         Api::Tautulli => tautulli::health(instance).await,
+        Api::Unraid => match unraid::health(instance).await {
+            Ok((checks, host)) => {
+                let strain = Ok(Strain { host: Some(host), ..Strain::default() });
+                return Ok(Reading { version, checks: Ok(checks), strain });
+            }
+            Err(error) => Err(error),
+        },
     };
     Ok(Reading::new(version, checks))
 }
@@ -121,7 +140,7 @@ async fn strain(instance: &Instance) -> Result<Strain> {
         stuck_downloads: Some(
             downloads.rows.iter().filter_map(Download::problem).filter(is_stuck).count(),
         ),
-        failing_indexers: None,
+        ..Strain::default()
     })
 }
 
@@ -150,6 +169,8 @@ fn row(instance: &Instance, reading: Result<Reading>) -> Row {
         skipped: None,
         strain: strain.unwrap_or_default(),
         error,
+        container: None,
+        next: None,
     };
     match checks {
         Err(error) => Row { error: Some(error.into()), ..row },

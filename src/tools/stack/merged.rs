@@ -173,7 +173,8 @@ async fn copies(instance: Arc<Instance>, query: String) -> Result<Rows<Copy>> {
         | Service::Bazarr
         | Service::Qbittorrent
         | Service::Sabnzbd
-        | Service::Tautulli => Ok(Rows::default()),
+        | Service::Tautulli
+        | Service::Unraid => Ok(Rows::default()),
         Service::Seerr => requested(&instance, &query).await,
     }
 }

@@ -285,7 +285,7 @@ fn has_null(value: &Value) -> bool {
 pub fn assert_names_real_tools(prose: &str) {
     thread_local! {
         static TOOL_NAME: Regex =
-            Regex::new(r"(?:^|[^\w./])((?:sonarr|radarr|lidarr|prowlarr|jellyfin|bazarr|chaptarr|seerr|qbittorrent|sabnzbd|plex|tautulli|stack|issue)\.[a-z_]+)").unwrap();
+            Regex::new(r"(?:^|[^\w./])((?:sonarr|radarr|lidarr|prowlarr|jellyfin|bazarr|chaptarr|seerr|qbittorrent|sabnzbd|plex|tautulli|unraid|stack|issue)\.[a-z_]+)").unwrap();
     }
     TOOL_NAME.with(|pattern| {
         for found in pattern.captures_iter(prose) {

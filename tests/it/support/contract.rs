@@ -33,8 +33,12 @@ static DOCUMENTS: LazyLock<HashMap<&str, Value>> = LazyLock::new(|| {
 
 /// `exchange` is an entry of the demo's log.
 pub fn check(service: &str, exchange: &Value) -> Result<(), String> {
-    let Match { operation, in_path, fixed } =
-        operation(&DOCUMENTS[service], exchange).ok_or("there is no such operation")?;
+    if service == "unraid" {
+        // Its schema is not ours to vendor: scripts/check_unraid.py holds the documents to it.
+        let is_graphql = exchange["path"] == "/graphql" && exchange["body"]["query"].is_string();
+        return is_graphql.then_some(()).ok_or("it is not GraphQL".into());
+    }
+    let Match { operation, in_path, fixed } = operation(&DOCUMENTS[service], exchange).ok_or("there is no such operation")?;
 
     // The transport adds these, and the others choose the operation.
     let is_parameter = |(name, _): &(&str, &str)| {

@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 
 use super::{Value, agent, contract, json, text};
 
-pub const SERVICES: [&str; 12] = [
+pub const SERVICES: [&str; 13] = [
     "sonarr",
     "radarr",
     "lidarr",
@@ -19,6 +19,7 @@ pub const SERVICES: [&str; 12] = [
     "sabnzbd",
     "plex",
     "tautulli",
+    "unraid",
 ];
 
 pub struct Demo {

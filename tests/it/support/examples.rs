@@ -102,6 +102,14 @@ fn of_parts(tool: &str, argument: &str, client: &mut Client) -> Option<Value> {
             let preview = client.call(&format!("{app}.profile_preview"), wish);
             json!(preview["reference"].as_str().unwrap_or("the preview failed"))
         }
+        ("container", _) => json!("tdarr"),
+        ("vm", "vm_control") => json!("Windows"),
+        ("vm", _) => json!("Home Assistant"),
+        ("operation", "array_control") => json!("stop"),
+        ("operation", _) if app == "unraid" => json!("start"),
+        ("notification_ids", _) => json!(["parity.notify"]),
+        ("document", "query") => json!("{ vars { name } }"),
+        ("document", _) => json!("mutation { recalculateOverview { unread { total } } }"),
         ("seasons", "season_monitor") => json!([1]),
         ("episode_ids", "episodes_monitor") => json!([1101]),
         ("album_ids", "album_monitor") => json!([102]),

@@ -48,6 +48,7 @@ impl World {
         let home = world.home.path().display().to_string();
         // The loudest level, since every log is searched for secrets.
         world.set("HOME", &home).set("ARRSTACK_LOG_LEVEL", "trace").set("ARRSTACK_TIMEZONE", "UTC");
+        world.set("UNRAID_ALLOW_RAW_MUTATIONS", "true");
         world
     }
 

@@ -5,13 +5,14 @@ mod qbittorrent;
 mod sabnzbd;
 mod seerr;
 mod tautulli;
+mod unraid;
 
 use std::sync::atomic::Ordering;
 
 use arrstack::{Read, bazarr, jellyfin, servarr};
 
 use super::instance::{Instance, missing_as_none};
-use crate::error::Result;
+use crate::error::{Result, ToolError};
 use crate::service::Api;
 use crate::text;
 
@@ -37,6 +38,7 @@ impl Instance {
             Api::Sabnzbd => (sabnzbd::version(self).await?, None),
             Api::Plex => (plex::version(self).await?, None),
             Api::Tautulli => (tautulli::version(self).await?, None),
+            Api::Unraid => (unraid::version(self).await?, None),
         };
         Ok(Greeting { version, url_base })
     }
@@ -61,17 +63,17 @@ impl Instance {
         Ok(reply.await?.data.unwrap_or_default())
     }
 
+    pub(super) fn no_api(&self) -> ToolError {
+        let service = self.service;
+        self.reader.wrong_address(&format!("has no {service} API: another app answers there, or the base path is wrong"))
+    }
+
     async fn status<O: Read>(
         &self,
         operation: O,
         app: fn(&O::Reply) -> Option<&str>,
     ) -> Result<O::Reply> {
-        let no_api = || {
-            self.reader.wrong_address(&format!(
-                "has no {} API: another app answers there, or the base path is wrong",
-                self.service
-            ))
-        };
+        let no_api = || self.no_api();
         let status = missing_as_none(self.reader.get(&operation).await)?.ok_or_else(no_api)?;
         match app(&status).ok_or_else(no_api)? {
             app if app.starts_with(self.service.name()) => {

@@ -22,6 +22,8 @@ pub struct Found {
     pub listed_by: Vec<String>,
     /// Where it, or a better match, could be.
     pub unread: Vec<String>,
+    /// Why, if nothing at all could be read.
+    pub blind: Option<ToolError>,
 }
 
 /// How hard to look.
@@ -67,7 +69,7 @@ pub async fn work(
         return Err(ambiguous(&works));
     }
 
-    let mut found = Found { work: works.into_iter().next(), listed_by: vec![], unread: vec![] };
+    let mut found = Found { work: works.into_iter().next(), listed_by: vec![], unread: vec![], blind: None };
     for (instance, answer) in &answers {
         let holdings =
             its(instance, if instance.service == Service::Seerr { "requests" } else { "library" });
@@ -86,7 +88,7 @@ pub async fn work(
             }
         }
     }
-    answers::split(answers).map(|_| found)
+    Ok(Found { blind: answers::split(answers).err(), ..found })
 }
 
 fn best_of(answers: &[(&Arc<Instance>, Result<Rows<Candidate>>)]) -> Vec<Candidate> {
@@ -122,7 +124,8 @@ async fn candidates(
         | Service::Bazarr
         | Service::Qbittorrent
         | Service::Sabnzbd
-        | Service::Tautulli => Ok(Rows::default()),
+        | Service::Tautulli
+        | Service::Unraid => Ok(Rows::default()),
         Service::Seerr if effort == Effort::Indexes => Ok(Rows::default()),
         Service::Seerr => {
             let shelf = seerr::known(&instance, &question.query).await?;

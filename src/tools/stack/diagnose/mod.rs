@@ -26,6 +26,7 @@ use crate::media::diagnosis::{
 };
 use crate::media::wish::WishStatus;
 use crate::tools::kit::prelude::*;
+use crate::tools::unraid::{self, Outage};
 
 pub fn tool() -> Tool {
     Tool::across("diagnose", diagnose)
@@ -45,6 +46,10 @@ struct Diagnosis {
     certain: bool,
     /// What could not be read, and why.
     unavailable: Unavailable,
+    /// What their host says of those that do not answer.
+    containers: Option<Vec<Sourced<Outage>>>,
+    /// What would bring those back.
+    next: Option<Vec<Next>>,
 }
 
 fn manager(kind: Kind) -> Service {
@@ -59,7 +64,7 @@ async fn diagnose(stack: Arc<Stack>, arguments: Arguments) -> Result<Diagnosis> 
     let question = Arc::new(Question::new(arguments)?);
     let mut case = Case { stack: &stack, question: &question, failures: Failures::default() };
     let found = find::work(&stack, &question, &mut case.failures).await?;
-    let (rows, is_whole) = match &found.work {
+    let (mut rows, is_whole) = match &found.work {
         Some(work) => case.of_work(work, &found).await?,
         None => {
             let requests = &Requests::default();
@@ -68,12 +73,23 @@ async fn diagnose(stack: Arc<Stack>, arguments: Arguments) -> Result<Diagnosis> 
             (vec![Row::unmanaged(&stack, None, &absence, next)], true)
         }
     };
+    let failures = case.failures.0.iter().map(|it| (it.source.as_str(), &it.row));
+    let mut outages = Vec::from_iter(unraid::outages(&stack, failures).await);
+    outages.sort_by(|a, b| a.0.cmp(&b.0));
+    if let (Some(error), true) = (found.blind, outages.is_empty()) {
+        return Err(error);
+    }
+    for (source, outage) in &outages {
+        rows.iter_mut().for_each(|row| row.explain(source, outage));
+    }
     let failures = case.failures.0.into_iter();
     let failures = failures.map(|Sourced { source, row }| Sourced { source, row: row.into() });
     Ok(Diagnosis {
         certain: is_whole && rows.iter().all(|row| row.certain),
         list: List::unpaged(rows),
         unavailable: unless_empty(failures.collect()),
+        next: unless_empty(outages.iter().filter_map(|(_, outage)| outage.fix.clone()).collect()),
+        containers: unless_empty(outages.into_iter().map(|(source, row)| Sourced { source, row }).collect()),
     })
 }
 

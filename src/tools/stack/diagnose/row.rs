@@ -12,6 +12,7 @@ use crate::media::trouble::Problem;
 use crate::media::{Rank, Title, Work};
 use crate::tools::kit::prelude::*;
 use crate::tools::library::OwnId;
+use crate::tools::unraid::Outage;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Row {
@@ -149,6 +150,15 @@ impl Row {
         let (gaps, unread) = (unless_empty(report.gaps), unless_empty(report.unread));
         let source = source.to_owned();
         Self { source, verdict, certain, subject, problem, evidence, gaps, unread, next }
+    }
+
+    /// Adds why `source` does not answer, and puts the fix first, if this row needed it.
+    pub fn explain(&mut self, source: &str, outage: &Outage) {
+        let owner = format!("{source}'s ");
+        if self.unread.iter().flatten().any(|what| what.trim_start_matches("all of ").starts_with(&owner)) {
+            self.evidence.push(outage.finding.clone());
+            self.next.splice(..0, outage.fix.clone());
+        }
     }
 
     /// Says so if this may not be the work that was meant. `unread` could hold a better match.

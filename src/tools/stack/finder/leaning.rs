@@ -5,7 +5,7 @@ use arrstack::Tier;
 use super::words::{Word, is_among, stem};
 
 /// Each app, with the words that point to it without naming it.
-const APPS: [(&str, &str); 9] = [
+const APPS: [(&str, &str); 10] = [
     ("sonarr", "show series tv episode ep season anime sitcom aired airing"),
     ("radarr", "movie film flick cinema theater theatre"),
     ("lidarr", "music album artist band song singer discography lossless flac mp3"),
@@ -15,6 +15,7 @@ const APPS: [(&str, &str); 9] = [
     ("bazarr", "subtitle sub srt caption"),
     ("plex", "pms"),
     ("tautulli", "plexpy"),
+    ("unraid", "nas docker container parity vm ups"),
 ];
 /// A title is in only one of these, so that pointing to one points away from the others.
 const LIBRARIES: &str = "sonarr radarr lidarr chaptarr";

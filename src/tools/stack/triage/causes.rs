@@ -18,6 +18,8 @@ pub struct Cause {
     advice: &'static str,
     /// The apps' health checks, and their fullest disks.
     evidence: Option<Vec<String>>,
+    /// The host's pools and shares that are nearly full.
+    pub full_storage: Option<Vec<String>>,
 }
 
 /// Most dangerous first.
@@ -60,7 +62,7 @@ struct Causes(BTreeMap<Problem, Cause>);
 impl Causes {
     fn of(&mut self, problem: Problem, instance: &Instance) -> &mut Cause {
         let advice = problem.shared_advice();
-        let new = Cause { problem, sources: Vec::new(), downloads: 0, advice, evidence: None };
+        let new = Cause { problem, sources: Vec::new(), downloads: 0, advice, evidence: None, full_storage: None };
         let cause = self.0.entry(problem).or_insert(new);
         if !cause.sources.contains(&instance.source) {
             cause.sources.push(instance.source.clone());

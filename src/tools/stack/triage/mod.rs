@@ -13,6 +13,7 @@ use crate::media::trouble::{Problem, Remedy};
 use crate::tools::kit::prelude::*;
 use crate::tools::library::OwnId;
 use crate::tools::servarr::queue;
+use crate::tools::unraid;
 
 const MOST_EVIDENCE: usize = 3;
 const LONGEST_EVIDENCE: usize = 300;
@@ -74,11 +75,16 @@ struct Row {
     protocol: Option<String>,
     /// Where the download client put it.
     output_path: Option<String>,
+    /// The host's pools and shares that are nearly full. Absent if one of `causes` has them.
+    full_storage: Option<Vec<String>>,
 }
 
 async fn triage(stack: Arc<Stack>, Which { source, page }: Which) -> Result<Triage> {
     let survey = survey::survey(&stack, source.as_deref()).await?;
-    let causes = causes::causes(&survey).await;
+    let mut causes = causes::causes(&survey).await;
+    let mut problems = survey.troubles.iter().map(|it| it.case.finding.problem).chain(causes.iter().map(|it| it.problem));
+    let full = if problems.any(Problem::lacks_space) { unless_empty(unraid::full_storage(&stack).await) } else { None };
+    causes.iter_mut().filter(|it| it.problem.lacks_space()).for_each(|it| it.full_storage.clone_from(&full));
     let Survey { troubles, checks, unavailable, skipped } = survey;
 
     let is_hiding =
@@ -98,14 +104,14 @@ async fn triage(stack: Arc<Stack>, Which { source, page }: Which) -> Result<Tria
     });
     Ok(Triage {
         certain,
-        list: list.filter_map(|trouble| Some(trouble.sourced(row(&trouble, &causes)))),
+        list: list.filter_map(|trouble| Some(trouble.sourced(row(&trouble, &causes, &full)))),
         causes: unless_empty(causes),
         unavailable,
         next: unless_empty(next.into_iter().flatten().collect()),
     })
 }
 
-fn row(Trouble { instance, download, case, still_for }: &Trouble, causes: &[Cause]) -> Row {
+fn row(Trouble { instance, download, case, still_for }: &Trouble, causes: &[Cause], full: &Option<Vec<String>>) -> Row {
     let (problem, record) = (case.finding.problem, &download.record);
     let is_shared = causes.iter().any(|cause| cause.problem == problem.cause());
     let reasons = case.finding.reasons.iter().take(MOST_EVIDENCE);
@@ -130,5 +136,6 @@ fn row(Trouble { instance, download, case, still_for }: &Trouble, causes: &[Caus
         size: record.size.unwrap_or_default() as u64,
         protocol: record.protocol.as_ref().map(ToString::to_string),
         output_path: record.output_path.clone().filter(|_| is_about_its_place),
+        full_storage: full.clone().filter(|_| problem.lacks_space() && !is_shared),
     }
 }

@@ -1,0 +1,53 @@
+//! Unraid, the host underneath, over its GraphQL API. Each query stands beside the type that it
+//! fills, and a field's `alias` is its name there.
+
+mod array;
+mod containers;
+mod control;
+mod devices;
+mod fields;
+mod health;
+mod logs;
+mod notifications;
+mod parity;
+mod raw;
+mod settings;
+mod shares;
+mod system;
+mod tenancy;
+mod vms;
+
+use serde_json::Value;
+
+pub use self::health::{HostSummary, denied_reads, full_storage, health};
+pub use self::tenancy::{Outage, outages};
+use super::kit::prelude::*;
+use crate::transport::graphql::{Mutation, Request, Response};
+
+const UNRAID: Service = Service::Unraid;
+
+pub fn tools() -> Vec<Tool> {
+    [system::tools, array::tools, devices::tools, parity::tools, shares::tools, containers::tools, control::tools, vms::tools, notifications::tools, logs::tools, settings::tools, raw::tools]
+        .into_iter()
+        .flat_map(|tools: fn() -> Vec<Tool>| tools())
+        .map(|tool| tool.topic(Topic::System))
+        .collect()
+}
+
+/// One of our own mutations, as a plan hands it to its `apply`.
+struct Change {
+    tier: Tier,
+    mutation: String,
+    variables: Value,
+}
+
+impl Change {
+    async fn send(&self, instance: &Instance, writer: &Writer) -> Result<()> {
+        let request = Request { query: &self.mutation, variables: &self.variables };
+        let Response { errors, .. } = match self.tier {
+            Tier::Destructive => writer.send(Mutation::<true>(request)).await?,
+            _ => writer.send(Mutation::<false>(request)).await?,
+        };
+        if errors.is_empty() { Ok(()) } else { Err(instance.refused(&errors)) }
+    }
+}
