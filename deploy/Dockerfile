@@ -13,7 +13,7 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry \
 # glibc, CA certificates and time-zone data; no shell and no package manager.
 FROM gcr.io/distroless/cc-debian13:nonroot
 LABEL org.opencontainers.image.title="arrstack" \
-      org.opencontainers.image.description="An MCP server for Sonarr, Radarr, Lidarr, Chaptarr, Prowlarr, Bazarr, Seerr, qBittorrent, SABnzbd, Jellyfin, Plex and Tautulli" \
+      org.opencontainers.image.description="An MCP server for Sonarr, Radarr, Lidarr, Chaptarr, Prowlarr, Bazarr, Seerr, qBittorrent, SABnzbd, Jellyfin, Plex, Tautulli and Unraid" \
       org.opencontainers.image.licenses="MIT"
 COPY --from=build /out/arrstack /usr/local/bin/arrstack
 COPY --from=build --chown=65532:65532 /out/data /data

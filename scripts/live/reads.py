@@ -27,7 +27,11 @@ ALSO_NEEDED = {
     "releases": "season",
 }
 # Arguments that take a name: the id that marks such a row, and its field with the name.
-NAMES = {"tag": ("tag_id", "label"), "profile": ("quality_profile_id", "name")}
+NAMES = {
+    "tag": ("tag_id", "label"),
+    "profile": ("quality_profile_id", "name"),
+    "container": ("image", "name"),
+}
 
 
 def find_title(instance: Instance, report: Report) -> Json | None:
@@ -80,7 +84,8 @@ class Reads:
     def _learn_names(self, row: Json) -> None:
         for argument, (marker, field) in NAMES.items():
             # A title's row can have its profile's id too, but that is not its first field.
-            if next(iter(row), None) == marker and field in row:
+            is_marked = marker in (list(row)[:1] if marker.endswith("_id") else row)
+            if is_marked and field in row:
                 self._known.setdefault(argument, row[field])
 
     def _wanted(self, tool: Tool) -> list[str]:

@@ -13,8 +13,9 @@ const YARR: &str = "YARR_";
 
 /// The URL that the variables give a service.
 pub(super) fn url(service: Service, environment: &Environment) -> Result<Option<Value>> {
-    let url =
-        |(prefix, alias)| environment.secret(&url_name(prefix, service, alias, environment)).transpose();
+    let url = |(prefix, alias)| {
+        environment.secret(&url_name(prefix, service, alias, environment)).transpose()
+    };
     spellings(service).find_map(url).transpose()
 }
 
@@ -69,7 +70,9 @@ pub(super) fn instances(
 /// Other servers for Unraid call it `UNRAID_API_URL`.
 fn url_name(prefix: &str, service: Service, alias: &str, environment: &Environment) -> String {
     let [usual, other] = ["url", "api_url"].map(|key| name(prefix, service, alias, key));
-    let uses_other = service == Service::Unraid && !environment.has_secret(&usual) && environment.has_secret(&other);
+    let uses_other = service == Service::Unraid
+        && !environment.has_secret(&usual)
+        && environment.has_secret(&other);
     if uses_other { other } else { usual }
 }
 

@@ -21,7 +21,12 @@ pub struct Host {
 
 impl Host {
     pub fn new(service: Service, address: SocketAddr, url_base: Option<&str>) -> Self {
-        Self { service, address, url_base: url_base.unwrap_or_default().to_owned(), is_off: Shared::default() }
+        Self {
+            service,
+            address,
+            url_base: url_base.unwrap_or_default().to_owned(),
+            is_off: Shared::default(),
+        }
     }
 
     pub fn port(&self) -> u16 {

@@ -48,21 +48,35 @@ impl Judged {
 pub fn judge(text: &str, operation_name: Option<&str>, wanted: Kind) -> Result<Judged, Refusal> {
     let invalid = |problem: String| Refusal::Invalid("document", problem);
     // The printer would garble them.
-    if text.contains(|c: char| c > '\u{ffff}') || text.contains("\\u") || text.contains("\\b") || text.contains("\\f") {
-        return Err(invalid("holds an emoji or an escaped character. Pass such text in `variables`.".into()));
+    if text.contains(|c: char| c > '\u{ffff}')
+        || text.contains("\\u")
+        || text.contains("\\b")
+        || text.contains("\\f")
+    {
+        return Err(invalid(
+            "holds an emoji or an escaped character. Pass such text in `variables`.".into(),
+        ));
     }
     let document = parse(text).map_err(|error| invalid(format!("is not GraphQL: {error}.")))?;
     let (mut operations, mut fragments) = (Vec::new(), HashMap::new());
     for definition in document.definitions {
         match definition {
-            Definition::Operation(operation) if kind(&operation) == wanted => operations.push(operation),
+            Definition::Operation(operation) if kind(&operation) == wanted => {
+                operations.push(operation)
+            }
             Definition::Operation(other) => return Err(Refusal::Holds(kind(&other))),
-            Definition::Fragment(fragment) => drop(fragments.insert(fragment.name.clone(), fragment)),
+            Definition::Fragment(fragment) => {
+                drop(fragments.insert(fragment.name.clone(), fragment))
+            }
         }
     }
-    operations.retain(|operation| operation_name.is_none_or(|wanted| name(operation) == Some(wanted)));
+    operations
+        .retain(|operation| operation_name.is_none_or(|wanted| name(operation) == Some(wanted)));
     let Ok([operation]) = <[_; 1]>::try_from(operations) else {
-        return Err(Refusal::Invalid("operation_name", "must name exactly one of the document's operations.".into()));
+        return Err(Refusal::Invalid(
+            "operation_name",
+            "must name exactly one of the document's operations.".into(),
+        ));
     };
 
     let mut operation = Definition::Operation(operation);
@@ -85,17 +99,26 @@ impl Spreading<'_> {
     fn spread(&mut self, selections: &Selections, depth: usize) -> Result<Vec<Node>, String> {
         let mut nodes = Vec::new();
         for selection in &selections.items {
-            self.room = self.room.checked_sub(1).ok_or(format!("has more than {MOST_FIELDS} fields, counting those of its fragments."))?;
+            self.room = self.room.checked_sub(1).ok_or(format!(
+                "has more than {MOST_FIELDS} fields, counting those of its fragments."
+            ))?;
             match selection {
                 Selection::Field(field) => {
-                    let below = depth.checked_sub(1).ok_or(format!("is more than {DEEPEST} fields deep."))?;
+                    let below = depth
+                        .checked_sub(1)
+                        .ok_or(format!("is more than {DEEPEST} fields deep."))?;
                     let children = self.spread(&field.selection_set, below)?;
                     let key = field.alias.as_ref().unwrap_or(&field.name).clone();
                     nodes.push(Node { name: field.name.clone(), key, children });
                 }
-                Selection::InlineFragment(inline) => nodes.extend(self.spread(&inline.selection_set, depth)?),
+                Selection::InlineFragment(inline) => {
+                    nodes.extend(self.spread(&inline.selection_set, depth)?)
+                }
                 Selection::FragmentSpread(spread) => {
-                    let body = self.bodies.get(spread.fragment_name.as_str()).ok_or("spreads a fragment that it does not define.")?;
+                    let body = self
+                        .bodies
+                        .get(spread.fragment_name.as_str())
+                        .ok_or("spreads a fragment that it does not define.")?;
                     self.used.insert(spread.fragment_name.clone());
                     nodes.extend(self.spread(body, depth)?);
                 }

@@ -16,10 +16,12 @@ type Selections = SelectionSet<'static, String>;
 fn parse(text: &str) -> Result<Document, String> {
     let parsed = graphql_parser::parse_query::<String>(text).map(|document| document.into_static());
     // Its other lines quote the document, which may hold a password.
-    parsed.map_err(|error| error.to_string().lines().next().unwrap_or_default().replace("query parse error: ", ""))
+    parsed.map_err(|error| {
+        error.to_string().lines().next().unwrap_or_default().replace("query parse error: ", "")
+    })
 }
 
-fn selections(definition: &mut Definition<'static, String>) -> &mut Selections {
+fn selections<'a>(definition: &'a mut Definition<'static, String>) -> &'a mut Selections {
     match definition {
         Definition::Fragment(fragment) => &mut fragment.selection_set,
         Definition::Operation(OperationDefinition::SelectionSet(bare)) => bare,

@@ -22,7 +22,12 @@ pub fn without(query: &str, unwanted: &[Unwanted]) -> (Option<String>, Vec<(Stri
     (left, removed)
 }
 
-fn prune(set: &mut Selections, path: &mut Vec<String>, unwanted: &[Unwanted], removed: &mut Vec<(String, usize)>) {
+fn prune(
+    set: &mut Selections,
+    path: &mut Vec<String>,
+    unwanted: &[Unwanted],
+    removed: &mut Vec<(String, usize)>,
+) {
     set.items.retain_mut(|selection| {
         let Selection::Field(field) = selection else { return true };
         path.push(field.name.clone());
@@ -47,7 +52,8 @@ impl Unwanted<'_> {
         match self {
             Self::At(names) => names == path,
             Self::Named(name, place) => {
-                field.name == *name && place.is_none_or(|it| it == (field.position.line, field.position.column))
+                field.name == *name
+                    && place.is_none_or(|it| it == (field.position.line, field.position.column))
             }
         }
     }

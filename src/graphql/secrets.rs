@@ -11,14 +11,29 @@ use super::{Judged, Selections, selections};
 use crate::redact::MASK;
 
 /// Parts of names, in lower case and without separators.
-const SECRET_PARTS: [&str; 11] =
-    ["activationcode", "authorization", "authurl", "base64", "cookie", "credential", "guid", "pass", "secret", "token", "webhook"];
+const SECRET_PARTS: [&str; 11] = [
+    "activationcode",
+    "authorization",
+    "authurl",
+    "base64",
+    "cookie",
+    "credential",
+    "guid",
+    "pass",
+    "secret",
+    "token",
+    "webhook",
+];
 /// A licence's key file, rclone's settings, and a container's command line.
-const SECRET_NAMES: [&str; 6] = ["contents", "parameters", "config", "options", "command", "decryptionkeyfile"];
+const SECRET_NAMES: [&str; 6] =
+    ["contents", "parameters", "config", "options", "command", "decryptionkeyfile"];
 
 fn is_secret(name: &str) -> bool {
-    let name: String = name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
-    name.ends_with("key") || SECRET_NAMES.contains(&name.as_str()) || SECRET_PARTS.iter().any(|part| name.contains(part))
+    let name: String =
+        name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
+    name.ends_with("key")
+        || SECRET_NAMES.contains(&name.as_str())
+        || SECRET_PARTS.iter().any(|part| name.contains(part))
 }
 
 /// An operation and its variables, as they may be shown.
@@ -35,11 +50,16 @@ impl Judged {
     }
 
     pub fn masked(&self, variables: &Value) -> Masked {
-        let (mut document, mut variables, mut found) = (self.document.clone(), variables.clone(), Found::default());
+        let (mut document, mut variables, mut found) =
+            (self.document.clone(), variables.clone(), Found::default());
         document.definitions.iter_mut().for_each(|it| found.in_selections(selections(it)));
         let declared = document.definitions.iter_mut().flat_map(|definition| match definition {
-            Definition::Operation(OperationDefinition::Query(it)) => it.variable_definitions.as_mut_slice(),
-            Definition::Operation(OperationDefinition::Mutation(it)) => it.variable_definitions.as_mut_slice(),
+            Definition::Operation(OperationDefinition::Query(it)) => {
+                it.variable_definitions.as_mut_slice()
+            }
+            Definition::Operation(OperationDefinition::Mutation(it)) => {
+                it.variable_definitions.as_mut_slice()
+            }
             _ => &mut [],
         });
         for variable in declared {
@@ -80,11 +100,17 @@ impl Found {
     fn in_literal(&mut self, literal: &mut Literal<'static, String>, within_secret: bool) {
         match literal {
             Literal::Variable(name) if within_secret => drop(self.variables.insert(name.clone())),
-            Literal::String(text) if within_secret => self.secrets.push(std::mem::replace(text, MASK.into())),
+            Literal::String(text) if within_secret => {
+                self.secrets.push(std::mem::replace(text, MASK.into()))
+            }
             Literal::Int(_) if within_secret => *literal = Literal::String(MASK.into()),
-            Literal::List(items) => items.iter_mut().for_each(|it| self.in_literal(it, within_secret)),
+            Literal::List(items) => {
+                items.iter_mut().for_each(|it| self.in_literal(it, within_secret))
+            }
             Literal::Object(fields) => {
-                fields.iter_mut().for_each(|(name, it)| self.in_literal(it, within_secret || is_secret(name)));
+                fields
+                    .iter_mut()
+                    .for_each(|(name, it)| self.in_literal(it, within_secret || is_secret(name)));
             }
             _ => {}
         }
@@ -101,8 +127,12 @@ fn mask_fields(data: &mut Value, asked: &[&Node]) {
                 let is_code = nodes().any(|node| node.name == "activationCode");
                 match Vec::from_iter(nodes().flat_map(|node| &node.children)) {
                     children if !children.is_empty() && !is_code => mask_fields(value, &children),
-                    _ if nodes().next().is_none() => mask_json(value, is_secret(key), &mut Vec::new()),
-                    _ => mask_json(value, nodes().any(|node| is_secret(&node.name)), &mut Vec::new()),
+                    _ if nodes().next().is_none() => {
+                        mask_json(value, is_secret(key), &mut Vec::new())
+                    }
+                    _ => {
+                        mask_json(value, nodes().any(|node| is_secret(&node.name)), &mut Vec::new())
+                    }
                 }
             }
         }
@@ -113,11 +143,17 @@ fn mask_fields(data: &mut Value, asked: &[&Node]) {
 /// Free-form JSON, whose own names are all there is to go by. A switch hides nothing.
 fn mask_json(value: &mut Value, within_secret: bool, secrets: &mut Vec<String>) {
     match value {
-        Value::String(text) if within_secret && !text.is_empty() => secrets.push(std::mem::replace(text, MASK.into())),
+        Value::String(text) if within_secret && !text.is_empty() => {
+            secrets.push(std::mem::replace(text, MASK.into()))
+        }
         Value::Number(_) if within_secret => *value = MASK.into(),
-        Value::Array(items) => items.iter_mut().for_each(|it| mask_json(it, within_secret, secrets)),
+        Value::Array(items) => {
+            items.iter_mut().for_each(|it| mask_json(it, within_secret, secrets))
+        }
         Value::Object(fields) => {
-            fields.iter_mut().for_each(|(name, it)| mask_json(it, within_secret || is_secret(name), secrets));
+            fields
+                .iter_mut()
+                .for_each(|(name, it)| mask_json(it, within_secret || is_secret(name), secrets));
         }
         _ => {}
     }

@@ -32,7 +32,11 @@ pub fn permit(policy: &Policy, seat: &Seat, tier: Tier) -> Result<()> {
 }
 
 /// Whether any of `seats` allows the tool, and if none does, why not. `None` if there is no seat.
-pub fn permit_any<'a>(policy: &Policy, seats: impl Iterator<Item = &'a Seat>, tool: &Tool) -> Option<Result<()>> {
+pub fn permit_any<'a>(
+    policy: &Policy,
+    seats: impl Iterator<Item = &'a Seat>,
+    tool: &Tool,
+) -> Option<Result<()>> {
     let is_on = |seat: &Seat| tool.opt_in.map_or(Ok(()), |is_on| is_on(&seat.instance));
     seats.map(|seat| permit(policy, seat, tool.tier).and_then(|()| is_on(seat))).reduce(Result::or)
 }

@@ -17,7 +17,9 @@ const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b
 pub fn headers(service: Service, endpoint: &Endpoint) -> Vec<(HeaderName, String)> {
     let (key, name) = (endpoint.api_key.expose_secret(), HeaderName::from_static);
     match service.api() {
-        Api::Servarr | Api::Bazarr | Api::Seerr | Api::Unraid => vec![(name("x-api-key"), key.into())],
+        Api::Servarr | Api::Bazarr | Api::Seerr | Api::Unraid => {
+            vec![(name("x-api-key"), key.into())]
+        }
         Api::Jellyfin => vec![(AUTHORIZATION, format!("MediaBrowser Token=\"{key}\""))],
         Api::Qbittorrent if key.is_empty() => Vec::new(),
         Api::Qbittorrent => vec![(AUTHORIZATION, format!("Bearer {key}"))],

@@ -104,7 +104,8 @@ impl<const IS_DESTRUCTIVE: bool> Write for Mutation<'_, IS_DESTRUCTIVE> {}
 impl<const IS_DESTRUCTIVE: bool> Operation for Mutation<'_, IS_DESTRUCTIVE> {
     type Reply = Response;
     // The answer comes only when a container, a VM or the array has stopped.
-    const ROUTE: Route = route("a mutation", if IS_DESTRUCTIVE { Tier::Destructive } else { Tier::Write }, true);
+    const ROUTE: Route =
+        route("a mutation", if IS_DESTRUCTIVE { Tier::Destructive } else { Tier::Write }, true);
 
     fn request(&self, target: &Target) -> reqwest::Result<reqwest::Request> {
         target.client.post(&target.baseurl).json(&self.0).build()

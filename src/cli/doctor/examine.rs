@@ -36,7 +36,10 @@ pub async fn examine(config: &InstanceConfig, source: String) -> Finding {
         Ok(greeting) => Finding {
             source,
             ok: true,
-            warnings: warnings(config, &greeting).into_iter().chain(lacking_permissions(config).await).collect(),
+            warnings: warnings(config, &greeting)
+                .into_iter()
+                .chain(lacking_permissions(config).await)
+                .collect(),
             version: greeting.version,
             ..Finding::default()
         },

@@ -98,7 +98,8 @@ impl Server {
         let query = Params::of(&head.uri);
         let is_write = self.host.is_write(&head.method, path, &query, &body);
         let asked = Asked { head: &head, path, query, is_write };
-        let fault = if *self.host.is_off.lock() { Some(Fault::Drop) } else { self.faults.take(&asked) };
+        let fault =
+            if *self.host.is_off.lock() { Some(Fault::Drop) } else { self.faults.take(&asked) };
 
         let response = match fault.as_ref().and_then(Fault::substitute) {
             Some(response) => response,

@@ -15,7 +15,14 @@ pub fn id(own: &str) -> String {
 }
 
 pub fn slots() -> Vec<Value> {
-    let slot = |(name, device, kind, size, free, is_spinning): (&str, &str, &str, u64, u64, bool)| {
+    let slot = |(name, device, kind, size, free, is_spinning): (
+        &str,
+        &str,
+        &str,
+        u64,
+        u64,
+        bool,
+    )| {
         let holds_files = kind != "PARITY";
         json!({
             "id": id(name), "name": name, "device": device, "type": kind, "status": "DISK_OK",
@@ -55,14 +62,17 @@ pub fn notifications() -> Vec<Value> {
             "subject": subject, "description": "", "timestamp": clock::from_now(-hours * HOUR),
         })
     };
-    [("parity", "INFO", "Parity check finished with 0 errors", 550), ("anime", "ALERT", "The pool anime is low on space", 5)].map(notification).into()
+    [
+        ("parity", "INFO", "Parity check finished with 0 errors", 550),
+        ("anime", "ALERT", "The pool anime is low on space", 5),
+    ]
+    .map(notification)
+    .into()
 }
 
 /// A root field that never changes.
 pub fn constant(field: &str, version: &str) -> Option<Value> {
-    let share = |name: &str, free: u64, used: u64| {
-        json!({ "id": id(name), "name": name, "comment": "", "free": free, "used": used, "size": 0, "include": [], "exclude": [] })
-    };
+    let share = |name: &str, free: u64, used: u64| json!({ "id": id(name), "name": name, "comment": "", "free": free, "used": used, "size": 0, "include": [], "exclude": [] });
     let check = |days, errors| json!({ "status": "COMPLETED", "date": clock::midnight(days), "duration": 19 * HOUR, "errors": errors });
     Some(match field {
         "online" => json!(true),
@@ -84,25 +94,36 @@ pub fn constant(field: &str, version: &str) -> Option<Value> {
         "shares" => json!([
             share("appdata", TERABYTE / 2, TERABYTE / 2),
             share("media", 4 * TERABYTE, 8 * TERABYTE),
-            merged(share("anime", TERABYTE / 1000, 2 * TERABYTE - TERABYTE / 1000), json!({ "comment": "On its own pool" })),
+            merged(
+                share("anime", TERABYTE / 1000, 2 * TERABYTE - TERABYTE / 1000),
+                json!({ "comment": "On its own pool" })
+            ),
         ]),
         "parityHistory" => json!([check(-54, 3), check(-24, 0)]),
         "services" => json!([{ "name": "unraid-api", "online": true, "version": "4.37.2" }]),
         "plugins" => json!([{ "name": "unraid-api-plugin-connect", "version": "1.0.0" }]),
         "installedUnraidPlugins" => json!(["community.applications.plg"]),
-        "logFiles" => json!([{ "name": "syslog", "size": 4096, "modifiedAt": clock::from_now(-HOUR) }]),
+        "logFiles" => {
+            json!([{ "name": "syslog", "size": 4096, "modifiedAt": clock::from_now(-HOUR) }])
+        }
         "vars" => json!({
             "name": "Tower", "timeZone": "UTC", "useSsl": false, "useSsh": true, "useTelnet": false, "startArray": true,
             "spindownDelay": "30", "shareMoverSchedule": "40 3 * * *", "shareMoverActive": false, "safeMode": false,
             "configValid": true, "csrfToken": SECRET,
         }),
-        "registration" => json!({ "type": "LIFETIME", "state": "LIFETIME", "expiration": null, "updateExpiration": null, "keyFile": { "contents": SECRET } }),
+        "registration" => {
+            json!({ "type": "LIFETIME", "state": "LIFETIME", "expiration": null, "updateExpiration": null, "keyFile": { "contents": SECRET } })
+        }
         "flash" => json!({ "vendor": "Demo", "product": "Flash Drive", "guid": SECRET }),
-        "rclone" => json!({ "remotes": [{ "name": "offsite", "type": "b2", "parameters": { "account": SECRET }, "config": { "account": SECRET } }] }),
+        "rclone" => {
+            json!({ "remotes": [{ "name": "offsite", "type": "b2", "parameters": { "account": SECRET }, "config": { "account": SECRET } }] })
+        }
         "remoteAccess" => json!({ "accessType": "DISABLED", "forwardType": null, "port": null }),
         "apiKeys" => json!([{ "name": "dashboard", "key": SECRET }]),
         "server" => json!({ "name": "Tower", "apikey": SECRET }),
-        "settings" => json!({ "unified": { "values": { "sso": { "providers": [{ "clientId": "tower", "clientSecret": SECRET }] } } } }),
+        "settings" => {
+            json!({ "unified": { "values": { "sso": { "providers": [{ "clientId": "tower", "clientSecret": SECRET }] } } } })
+        }
         _ => return None,
     })
 }

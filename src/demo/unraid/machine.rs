@@ -38,13 +38,19 @@ pub struct Container {
 
 impl Machine {
     pub fn new(services: &[Host]) -> Self {
-        let apps = services.iter().filter(|host| host.service != Service::Unraid).map(|host| Container {
-            name: host.service.key().to_owned(),
-            state: Run::Running,
-            ports: (host.port(), host.service.default_port()),
-            is_off: host.is_off.clone(),
-        });
-        let idle = Container { name: "tdarr".into(), state: Run::Exited, ports: (8265, 8265), is_off: Shared::default() };
+        let apps =
+            services.iter().filter(|host| host.service != Service::Unraid).map(|host| Container {
+                name: host.service.key().to_owned(),
+                state: Run::Running,
+                ports: (host.port(), host.service.default_port()),
+                is_off: host.is_off.clone(),
+            });
+        let idle = Container {
+            name: "tdarr".into(),
+            state: Run::Exited,
+            ports: (8265, 8265),
+            is_off: Shared::default(),
+        };
         Self {
             is_started: true,
             slots: fixtures::slots(),
@@ -62,8 +68,13 @@ impl Machine {
     }
 
     pub fn array(&self) -> Value {
-        let of = |kind: &str| Vec::from_iter(self.slots.iter().filter(|slot| slot.get("type").is_some_and(|it| it == kind)));
-        let sum = |field| of("DATA").iter().filter_map(|slot| slot.get(field)?.as_u64()).sum::<u64>();
+        let of = |kind: &str| {
+            Vec::from_iter(
+                self.slots.iter().filter(|slot| slot.get("type").is_some_and(|it| it == kind)),
+            )
+        };
+        let sum =
+            |field| of("DATA").iter().filter_map(|slot| slot.get(field)?.as_u64()).sum::<u64>();
         let (free, total) = (sum("fsFree"), sum("fsSize"));
         let kilobytes = json!({ "free": free.to_string(), "used": total.saturating_sub(free).to_string(), "total": total.to_string() });
         let progress = if self.parity == "COMPLETED" { 0 } else { 12 };
@@ -81,12 +92,23 @@ impl Machine {
 
 /// Whether the `id` argument is `own`, which is taken with or without its prefix.
 pub fn names(arguments: &Value, own: &str) -> bool {
-    arguments.get("id").and_then(Value::as_str).is_some_and(|given| given == own || id(given) == own)
+    arguments
+        .get("id")
+        .and_then(Value::as_str)
+        .is_some_and(|given| given == own || id(given) == own)
 }
 
 impl Container {
     pub fn id(&self) -> String {
-        id(&format!("{:0<64}", format!("c0ffee{:04x}", self.name.bytes().fold(0_u16, |sum, it| sum.wrapping_mul(31).wrapping_add(it.into())))))
+        id(&format!(
+            "{:0<64}",
+            format!(
+                "c0ffee{:04x}",
+                self.name
+                    .bytes()
+                    .fold(0_u16, |sum, it| sum.wrapping_mul(31).wrapping_add(it.into()))
+            )
+        ))
     }
 
     pub fn set(&mut self, state: Run) {

@@ -11,7 +11,9 @@ impl Machine {
     pub fn mutate(&mut self, field: &str, arguments: &Value) -> Option<Result<Value, String>> {
         Some(match field.split('.').collect::<Vec<_>>().as_slice() {
             ["array" | "docker" | "vm" | "parityCheck" | "apiKey" | "rclone"] => Ok(json!({})),
-            ["array", "setState"] => self.set_array(arguments.pointer("/input/desiredState")? == "START"),
+            ["array", "setState"] => {
+                self.set_array(arguments.pointer("/input/desiredState")? == "START")
+            }
             ["docker", "removeContainer"] => self.remove_container(arguments),
             ["docker", verb] => {
                 let state = match *verb {
@@ -44,8 +46,12 @@ impl Machine {
                 };
                 Ok(json!([]))
             }
-            ["archiveNotifications" | "recalculateOverview"] => Ok(self.archive(arguments.get("ids").and_then(Value::as_array))),
-            ["apiKey", "create"] => Ok(json!({ "name": arguments.pointer("/input/name"), "key": SECRET })),
+            ["archiveNotifications" | "recalculateOverview"] => {
+                Ok(self.archive(arguments.get("ids").and_then(Value::as_array)))
+            }
+            ["apiKey", "create"] => {
+                Ok(json!({ "name": arguments.pointer("/input/name"), "key": SECRET }))
+            }
             ["rclone", "createRCloneRemote"] => Ok(arguments.get("input")?.clone()),
             _ => return None,
         })
@@ -57,7 +63,11 @@ impl Machine {
         }
         self.is_started = start;
         for container in &mut self.containers {
-            container.set(if start && container.name != "tdarr" { Run::Running } else { Run::Exited });
+            container.set(if start && container.name != "tdarr" {
+                Run::Running
+            } else {
+                Run::Exited
+            });
         }
         self.vms.iter_mut().for_each(|vm| vm.1 = "SHUTOFF");
         Ok(self.array())
@@ -70,11 +80,15 @@ impl Machine {
     }
 
     fn archive(&mut self, ids: Option<&Vec<Value>>) -> Value {
-        let is_named = |it: &&mut Value| ids.zip(it.get("id")).is_some_and(|(ids, id)| ids.contains(id));
+        let is_named =
+            |it: &&mut Value| ids.zip(it.get("id")).is_some_and(|(ids, id)| ids.contains(id));
         for notification in self.notifications.iter_mut().filter(is_named) {
             *notification = merged(notification.take(), json!({ "type": "ARCHIVE" }));
         }
-        let unread = self.notifications.iter().filter(|it| it.get("type").is_some_and(|kind| kind == "UNREAD"));
+        let unread = self
+            .notifications
+            .iter()
+            .filter(|it| it.get("type").is_some_and(|kind| kind == "UNREAD"));
         json!({ "unread": { "total": unread.count() } })
     }
 }

@@ -41,7 +41,11 @@ impl<T> Partial<T> {
 
 impl Missing {
     /// One part of an answer that is made of several requests.
-    pub fn unless_read<T>(field: &str, part: Result<Partial<T>>, missing: &mut Vec<Self>) -> Option<T> {
+    pub fn unless_read<T>(
+        field: &str,
+        part: Result<Partial<T>>,
+        missing: &mut Vec<Self>,
+    ) -> Option<T> {
         match part {
             Ok(part) => {
                 missing.extend(part.missing);
@@ -69,30 +73,53 @@ impl Instance {
     ///
     /// An unknown field has the whole query refused, and a failing one can null all the rest. So
     /// each is taken out, and the query sent again.
-    pub async fn select<T: DeserializeOwned>(&self, query: &str, variables: Value, pointer: &str) -> Result<Partial<T>> {
+    pub async fn select<T: DeserializeOwned>(
+        &self,
+        query: &str,
+        variables: Value,
+        pointer: &str,
+    ) -> Result<Partial<T>> {
         let (mut query, mut missing, mut errors) = (query.to_owned(), Vec::new(), Vec::new());
-        let is_lost = |field: &String| format!("{pointer}/").starts_with(&format!("/{}/", field.replace('.', "/")));
+        let is_lost = |field: &String| {
+            format!("{pointer}/").starts_with(&format!("/{}/", field.replace('.', "/")))
+        };
         for _ in 0..MOST_ROUNDS {
             let response = self.send_query(&query, &variables).await?;
             let found = response.data.as_ref().and_then(|data| data.pointer(pointer));
             if let Some(found) = found.filter(|found| !found.is_null()) {
-                missing.extend(response.errors.iter().map(|error| Missing::new(error.path().join("."), error)));
+                missing.extend(
+                    response.errors.iter().map(|error| Missing::new(error.path().join("."), error)),
+                );
                 missing.dedup_by(|a, b| a.field == b.field);
                 // Through text, which is what a tolerant list of rows is read from.
-                let data = serde_json::from_str(&found.to_string()).map_err(|_| self.unreadable("an answer"))?;
+                let data = serde_json::from_str(&found.to_string())
+                    .map_err(|_| self.unreadable("an answer"))?;
                 return Ok(Partial { data, missing });
             }
             errors = response.errors;
-            let (left, removed) = graphql::without(&query, &Vec::from_iter(errors.iter().map(unwanted)));
-            let Some(left) = left.filter(|_| !removed.is_empty() && !removed.iter().any(|(field, _)| is_lost(field))) else { break };
-            missing.extend(removed.into_iter().filter_map(|(field, place)| Some(Missing::new(field, errors.get(place)?))));
+            let (left, removed) =
+                graphql::without(&query, &Vec::from_iter(errors.iter().map(unwanted)));
+            let Some(left) = left.filter(|_| {
+                !removed.is_empty() && !removed.iter().any(|(field, _)| is_lost(field))
+            }) else {
+                break;
+            };
+            missing.extend(
+                removed
+                    .into_iter()
+                    .filter_map(|(field, place)| Some(Missing::new(field, errors.get(place)?))),
+            );
             query = left;
         }
         Err(self.refused(&errors))
     }
 
     /// A list, by a query without variables.
-    pub async fn select_rows<T: DeserializeOwned>(&self, query: &str, pointer: &str) -> Result<Partial<Rows<T>>> {
+    pub async fn select_rows<T: DeserializeOwned>(
+        &self,
+        query: &str,
+        pointer: &str,
+    ) -> Result<Partial<Rows<T>>> {
         let Partial { data, missing } = self.select(query, json!({}), pointer).await?;
         Ok(Partial { data: self.readable(data)?, missing })
     }
@@ -111,14 +138,27 @@ impl Instance {
                 "Under {service}'s {}, give the key the role VIEWER to read or ADMIN to change things, or a permission for that resource.",
                 service.api_key_page()
             );
-            let error = ToolError::new(Code::UpstreamAuthFailed, format!("{source} accepts the key, which has no permission for {what}."), hint);
+            let error = ToolError::new(
+                Code::UpstreamAuthFailed,
+                format!("{source} accepts the key, which has no permission for {what}."),
+                hint,
+            );
             return ToolError { cause: Some(Cause::MissingPermission), ..error };
         }
-        let said = errors.iter().take(5).map(|error| text::quoted(&error.message)).collect::<Vec<_>>().join("; ");
+        let said = errors
+            .iter()
+            .take(5)
+            .map(|error| text::quoted(&error.message))
+            .collect::<Vec<_>>()
+            .join("; ");
         let hint = match errors.first() {
             None => return self.unreadable("an answer"),
-            Some(error) if error.unknown_field().is_some() => "This version of its API lacks that field. A newer one comes with Unraid, or with its Connect plugin.",
-            Some(_) => "Read the current state. Containers and VMs need the array started and their service enabled, and a UPS its daemon.",
+            Some(error) if error.unknown_field().is_some() => {
+                "This version of its API lacks that field. A newer one comes with Unraid, or with its Connect plugin."
+            }
+            Some(_) => {
+                "Read the current state. Containers and VMs need the array started and their service enabled, and a UPS its daemon."
+            }
         };
         ToolError::new(Code::UpstreamBadRequest, format!("{source} declined: {said}."), hint)
     }

@@ -53,7 +53,8 @@ pub struct Tenant {
 impl Tenant {
     pub fn new(config: &InstanceConfig, source: String) -> Self {
         let url = &config.endpoint.url;
-        let (host, port) = (url.host_str().unwrap_or_default().to_owned(), url.port_or_known_default());
+        let (host, port) =
+            (url.host_str().unwrap_or_default().to_owned(), url.port_or_known_default());
         Self { service: config.service, source, container: config.container.clone(), host, port }
     }
 }

@@ -19,7 +19,10 @@ const EXCLUDES: &str = "add_import_list_exclusion";
 
 pub fn tools() -> Vec<Tool> {
     let pair = |service| {
-        [Tool::read(service, READ, read), Tool::write(service, WRITE, plan, apply).destructive().showing_own_arguments()]
+        [
+            Tool::read(service, READ, read),
+            Tool::write(service, WRITE, plan, apply).destructive().showing_own_arguments(),
+        ]
     };
     Service::ALL.into_iter().flat_map(pair).collect()
 }

@@ -36,12 +36,15 @@ pub async fn read(instance: &Instance) -> Result<Rows<Disk>> {
 
 impl Disk {
     pub fn is_nearly_full(&self) -> bool {
-        self.free_space.is_some() && is_nearly_full(amount(self.free_space), amount(self.total_space))
+        self.free_space.is_some()
+            && is_nearly_full(amount(self.free_space), amount(self.total_space))
     }
 }
 
 pub fn is_nearly_full(free: u64, total: u64) -> bool {
-    free < PLENTY && percent_of(total.saturating_sub(free) as f64, total as f64).is_some_and(|used| used >= NEARLY_FULL_PCT)
+    free < PLENTY
+        && percent_of(total.saturating_sub(free) as f64, total as f64)
+            .is_some_and(|used| used >= NEARLY_FULL_PCT)
 }
 
 /// Such as `/data has 2.0 GB free of 12.0 TB`.

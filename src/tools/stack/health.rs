@@ -77,7 +77,9 @@ impl Reading {
 
 async fn health(stack: Arc<Stack>, _: NoArguments) -> Result<Health> {
     let readings = stack.ask(&Service::ALL, read).await;
-    let failures = readings.iter().filter_map(|(it, reading)| Some((it.source.as_str(), reading.as_ref().err()?)));
+    let failures = readings
+        .iter()
+        .filter_map(|(it, reading)| Some((it.source.as_str(), reading.as_ref().err()?)));
     let outages = unraid::outages(&stack, failures).await;
     let rows = readings.into_iter().map(|(instance, reading)| {
         let container = outages.get(&instance.source).cloned();

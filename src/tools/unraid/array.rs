@@ -122,7 +122,10 @@ struct Overview {
     slots: List<Slot>,
 }
 
-async fn array(instance: Arc<Instance>, filter: ByNameAndState<SlotState>) -> Result<Partial<Overview>> {
+async fn array(
+    instance: Arc<Instance>,
+    filter: ByNameAndState<SlotState>,
+) -> Result<Partial<Overview>> {
     Ok(Array::read(&instance).await?.map(|array| {
         let (state, space, mut slots) = (array.state.clone(), array.space(), array.slots());
         slots.rows.retain(|slot| match filter.state {
@@ -164,7 +167,10 @@ pub async fn state(instance: &Instance) -> Result<String> {
     Ok(instance.select::<String>(STATE, json!({}), "/array/state").await?.data.to_ascii_lowercase())
 }
 
-async fn plan(instance: Arc<Instance>, Control { operation }: Control) -> Result<Planned<Change, Controlled>> {
+async fn plan(
+    instance: Arc<Instance>,
+    Control { operation }: Control,
+) -> Result<Planned<Change, Controlled>> {
     let state = state(&instance).await?;
     let mut targets = vec![Target::new(&json!([operation, state]))];
     let (wanted, summary) = match (operation, state == "started") {
@@ -173,7 +179,12 @@ async fn plan(instance: Arc<Instance>, Control { operation }: Control) -> Result
         }
         (Operation::Start, false) => {
             let state = text::quoted(&state);
-            ("START", format!("Start the array, whose state is {state}. A disk that is new or was replaced is then cleared or rebuilt."))
+            (
+                "START",
+                format!(
+                    "Start the array, whose state is {state}. A disk that is new or was replaced is then cleared or rebuilt."
+                ),
+            )
         }
         (Operation::Stop, true) => {
             let (containers, vms) = tokio::join!(containers::read(&instance), vms::read(&instance));
@@ -182,12 +193,22 @@ async fn plan(instance: Arc<Instance>, Control { operation }: Control) -> Result
                 up.map(|it| tenancy::with_tenants(&instance, it, &all)).collect()
             });
             let vms = vms.and_then(|all| instance.whole(all.data));
-            let vms = vms.map(|all| all.iter().filter(|it| !it.is_off()).map(|it| text::quoted(&it.name)).collect());
-            let casualties = [("container", containers), ("VM", vms)].map(|(noun, up)| going_down(noun, up, &mut targets));
-            ("STOP", format!("Stop the array. Every share goes offline.\n{}\n", casualties.join("\n")))
+            let vms = vms.map(|all| {
+                all.iter().filter(|it| !it.is_off()).map(|it| text::quoted(&it.name)).collect()
+            });
+            let casualties = [("container", containers), ("VM", vms)]
+                .map(|(noun, up)| going_down(noun, up, &mut targets));
+            (
+                "STOP",
+                format!("Stop the array. Every share goes offline.\n{}\n", casualties.join("\n")),
+            )
         }
     };
-    let change = Change { tier: Tier::Destructive, mutation: SET_STATE.into(), variables: json!({ "state": wanted }) };
+    let change = Change {
+        tier: Tier::Destructive,
+        mutation: SET_STATE.into(),
+        variables: json!({ "state": wanted }),
+    };
     Ok(Planned::Change(Plan::many(change.tier, summary, targets), change))
 }
 
@@ -201,7 +222,10 @@ fn going_down(noun: &str, up: Result<Vec<String>>, targets: &mut Vec<Target>) ->
         }
         Err(error) => {
             targets.push(Target::new(&json!([noun])));
-            format!("- It stops every {noun} that is running. They could not be read: {}", error.message)
+            format!(
+                "- It stops every {noun} that is running. They could not be read: {}",
+                error.message
+            )
         }
     }
 }

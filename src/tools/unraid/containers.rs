@@ -62,9 +62,13 @@ impl Container {
     pub fn ports(&self) -> Vec<u16> {
         // On any other network it has the host's ports, or an address of its own.
         let mode = self.host_config.as_ref().and_then(|it| it.network_mode.as_deref());
-        let maps_ports = mode.is_none_or(|mode| mode != "host" && !mode.starts_with("br0") && !mode.starts_with("eth"));
+        let maps_ports = mode.is_none_or(|mode| {
+            mode != "host" && !mode.starts_with("br0") && !mode.starts_with("eth")
+        });
         let all = self.ports.iter().chain(&self.template_ports).flatten();
-        let mut ports: Vec<_> = all.filter_map(|it| if maps_ports { it.public_port } else { it.private_port }).collect();
+        let mut ports: Vec<_> = all
+            .filter_map(|it| if maps_ports { it.public_port } else { it.private_port })
+            .collect();
         ports.sort_unstable();
         ports.dedup();
         ports
@@ -104,11 +108,22 @@ struct Row {
     probably_runs: Option<Vec<String>>,
 }
 
-async fn list(instance: Arc<Instance>, filter: ByNameAndState<State>) -> Result<Partial<List<Row>>> {
+async fn list(
+    instance: Arc<Instance>,
+    filter: ByNameAndState<State>,
+) -> Result<Partial<List<Row>>> {
     Ok(read(&instance).await?.map(|Rows { rows: all, skipped }| {
         let row = |container: &Container| {
             let tenants = tenancy::tenants_of(&instance, container, &all);
-            let sources = |is_guess| unless_empty(tenants.iter().filter(|it| it.1 == is_guess).map(|it| it.0.to_owned()).collect());
+            let sources = |is_guess| {
+                unless_empty(
+                    tenants
+                        .iter()
+                        .filter(|it| it.1 == is_guess)
+                        .map(|it| it.0.to_owned())
+                        .collect(),
+                )
+            };
             Row {
                 name: container.name().to_owned(),
                 state: container.state.clone(),
@@ -120,7 +135,9 @@ async fn list(instance: Arc<Instance>, filter: ByNameAndState<State>) -> Result<
                 probably_runs: sources(true),
             }
         };
-        let wanted = all.iter().filter(|it| filter.state.is_none_or(|state| json!(state) == json!(it.state)));
+        let wanted = all
+            .iter()
+            .filter(|it| filter.state.is_none_or(|state| json!(state) == json!(it.state)));
         filter.by_name.list(Rows { rows: wanted.map(row).collect(), skipped }, |row| &row.name)
     }))
 }

@@ -47,7 +47,12 @@ struct Controlled {
 
 impl Controlled {
     fn of(container: &Container, changed: bool) -> Self {
-        Self { container: container.name().to_owned(), state: container.state.clone(), status: container.status.clone(), changed }
+        Self {
+            container: container.name().to_owned(),
+            state: container.state.clone(),
+            status: container.status.clone(),
+            changed,
+        }
     }
 }
 
@@ -62,30 +67,58 @@ async fn all(instance: &Instance) -> Result<Vec<Container>> {
     instance.whole(containers::read(instance).await?.data)
 }
 
-async fn plan(instance: Arc<Instance>, Control { container, operation }: Control) -> Result<Planned<Order, Controlled>> {
+async fn plan(
+    instance: Arc<Instance>,
+    Control { container, operation }: Control,
+) -> Result<Planned<Order, Controlled>> {
     use Operation::{Pause, Restart, Resume, Start, Stop, Update};
     let all = all(&instance).await?;
     let container = containers::find(&all, &container)?;
-    let state = container.state.as_deref().ok_or_else(|| instance.unreadable("a container's state"))?;
+    let state =
+        container.state.as_deref().ok_or_else(|| instance.unreadable("a container's state"))?;
     let (field, verb, tier, ends_as) = match (operation, state) {
-        (Start | Resume, "running") | (Stop, "exited") | (Pause, "paused") => return Ok(Planned::AlreadyDone(Controlled::of(container, false))),
-        (Pause | Resume, "exited") => return Err(ToolError::invalid("operation", "needs a container that is up, and this one has exited.", "Use start.")),
+        (Start | Resume, "running") | (Stop, "exited") | (Pause, "paused") => {
+            return Ok(Planned::AlreadyDone(Controlled::of(container, false)));
+        }
+        (Pause | Resume, "exited") => {
+            return Err(ToolError::invalid(
+                "operation",
+                "needs a container that is up, and this one has exited.",
+                "Use start.",
+            ));
+        }
         (Start, "paused") | (Resume, _) => ("unpause", "Resume", Tier::Write, Some("running")),
         (Start, _) => ("start", "Start", Tier::Write, Some("running")),
         (Pause, _) => ("pause", "Freeze", Tier::Write, Some("paused")),
         (Stop, _) => ("stop", "Stop", Tier::Destructive, Some("exited")),
         (Restart, _) => ("restart", "Stop and start", Tier::Destructive, Some("running")),
-        (Update, _) => ("updateContainer", "Pull the newest image of, and recreate,", Tier::Destructive, None),
+        (Update, _) => {
+            ("updateContainer", "Pull the newest image of, and recreate,", Tier::Destructive, None)
+        }
     };
-    let effect = if tier == Tier::Destructive { " Whatever it is doing is interrupted." } else { "" };
-    let summary = format!("{verb} the container {}.{effect}", tenancy::with_tenants(&instance, container, &all));
-    let mutation = format!("mutation ControlContainer($id: PrefixedID!) {{ docker {{ {field}(id: $id) {{ id }} }} }}");
+    let effect =
+        if tier == Tier::Destructive { " Whatever it is doing is interrupted." } else { "" };
+    let summary = format!(
+        "{verb} the container {}.{effect}",
+        tenancy::with_tenants(&instance, container, &all)
+    );
+    let mutation = format!(
+        "mutation ControlContainer($id: PrefixedID!) {{ docker {{ {field}(id: $id) {{ id }} }} }}"
+    );
     let change = Change { tier, mutation, variables: json!({ "id": container.id }) };
-    let plan = Plan::many(tier, summary, vec![Target::new(&json!([field, container.id, container.name()]))]);
+    let plan = Plan::many(
+        tier,
+        summary,
+        vec![Target::new(&json!([field, container.id, container.name()]))],
+    );
     Ok(Planned::Change(plan, Order { name: container.name().to_owned(), ends_as, change }))
 }
 
-async fn apply(instance: Arc<Instance>, writer: Writer, Order { name, ends_as, change }: Order) -> Result<Controlled> {
+async fn apply(
+    instance: Arc<Instance>,
+    writer: Writer,
+    Order { name, ends_as, change }: Order,
+) -> Result<Controlled> {
     change.send(&instance, &writer).await?;
     let all = all(&instance).await.map_err(ToolError::unchecked)?;
     let now = containers::find(&all, &name).map_err(ToolError::unchecked)?;
@@ -93,8 +126,15 @@ async fn apply(instance: Arc<Instance>, writer: Writer, Order { name, ends_as, c
         return Ok(Controlled::of(now, true));
     }
     let status = text::quoted(now.status.as_deref().unwrap_or_default());
-    let message = format!("{} accepted the request, but the container's status is now {status}.", instance.source);
-    Err(ToolError::new(Code::UpstreamUnexpected, message, "unraid.container_logs may have the cause."))
+    let message = format!(
+        "{} accepted the request, but the container's status is now {status}.",
+        instance.source
+    );
+    Err(ToolError::new(
+        Code::UpstreamUnexpected,
+        message,
+        "unraid.container_logs may have the cause.",
+    ))
 }
 
 const REMOVE: &str = "mutation RemoveContainer($id: PrefixedID!, $withImage: Boolean) {
@@ -115,11 +155,18 @@ struct Removed {
     removed_container: String,
 }
 
-async fn plan_removal(instance: Arc<Instance>, Removal { container, with_image }: Removal) -> Result<Planned<(String, Change), Removed>> {
+async fn plan_removal(
+    instance: Arc<Instance>,
+    Removal { container, with_image }: Removal,
+) -> Result<Planned<(String, Change), Removed>> {
     let all = all(&instance).await?;
     let container = containers::find(&all, &container)?;
     let killed = if container.is_down() { "" } else { " It is up, and is killed first." };
-    let image = container.image.as_deref().filter(|_| with_image).map(|it| format!(" Its image {} goes too.", text::quoted(it)));
+    let image = container
+        .image
+        .as_deref()
+        .filter(|_| with_image)
+        .map(|it| format!(" Its image {} goes too.", text::quoted(it)));
     let summary = format!(
         "Remove the container {}.{killed} Whatever it wrote outside its mapped folders is lost.{}",
         tenancy::with_tenants(&instance, container, &all),
@@ -131,7 +178,11 @@ async fn plan_removal(instance: Arc<Instance>, Removal { container, with_image }
     Ok(Planned::Change(Plan::destructive(summary, target), (container.name().to_owned(), change)))
 }
 
-async fn remove(instance: Arc<Instance>, writer: Writer, (name, change): (String, Change)) -> Result<Removed> {
+async fn remove(
+    instance: Arc<Instance>,
+    writer: Writer,
+    (name, change): (String, Change),
+) -> Result<Removed> {
     change.send(&instance, &writer).await?;
     if all(&instance).await.map_err(ToolError::unchecked)?.iter().any(|it| it.name() == name) {
         return Err(instance.did_not_comply());

@@ -43,7 +43,10 @@ struct Disk {
 }
 
 async fn disks(instance: Arc<Instance>, filter: ByName) -> Result<Partial<List<Disk>>> {
-    Ok(instance.select_rows(DISKS, "/disks").await?.map(|all| filter.list(all, |it: &Disk| &it.name)))
+    Ok(instance
+        .select_rows(DISKS, "/disks")
+        .await?
+        .map(|all| filter.list(all, |it: &Disk| &it.name)))
 }
 
 const UPS: &str = "query Ups { upsDevices {
@@ -87,8 +90,15 @@ pub struct Ups {
 impl From<Reported> for Ups {
     fn from(Reported { name, status, battery, power }: Reported) -> Self {
         if name == PLACEHOLDER {
-            let note = Some("It has not named itself. Unraid fills in made-up readings for such a UPS, so they are left out.");
-            return Self { name, status: status.filter(|it| it != "Online"), note, ..Self::default() };
+            let note = Some(
+                "It has not named itself. Unraid fills in made-up readings for such a UPS, so they are left out.",
+            );
+            return Self {
+                name,
+                status: status.filter(|it| it != "Online"),
+                note,
+                ..Self::default()
+            };
         }
         Self {
             name,
@@ -102,7 +112,10 @@ impl From<Reported> for Ups {
 }
 
 pub async fn read_ups(instance: &Instance) -> Result<Partial<Rows<Ups>>> {
-    Ok(instance.select_rows(UPS, "/upsDevices").await?.map(|all| all.convert(|it: Reported| Some(it.into()))))
+    Ok(instance
+        .select_rows(UPS, "/upsDevices")
+        .await?
+        .map(|all| all.convert(|it: Reported| Some(it.into()))))
 }
 
 async fn ups(instance: Arc<Instance>, _: NoArguments) -> Result<Partial<List<Ups>>> {

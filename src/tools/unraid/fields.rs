@@ -72,7 +72,12 @@ pub fn bare_id(id: &str) -> &str {
 }
 
 /// The one that `given` names, by its name or its id. Part of a name is not enough to stop something.
-pub fn the_one<T>(all: Vec<T>, argument: &str, given: &str, name_and_id: fn(&T) -> (&str, &str)) -> Result<T> {
+pub fn the_one<T>(
+    all: Vec<T>,
+    argument: &str,
+    given: &str,
+    name_and_id: fn(&T) -> (&str, &str),
+) -> Result<T> {
     let names: Vec<_> = all.iter().map(|it| name_and_id(it).0.to_owned()).collect();
     let given = given.trim().trim_start_matches('/');
     let has_exact = names.iter().any(|name| name == given);
@@ -80,11 +85,16 @@ pub fn the_one<T>(all: Vec<T>, argument: &str, given: &str, name_and_id: fn(&T) 
         (name, _) if has_exact => name == given,
         (name, id) => name.eq_ignore_ascii_case(given) || bare_id(id) == bare_id(given),
     };
-    let (code, problem) = match <[T; 1]>::try_from(Vec::from_iter(all.into_iter().filter(is_meant))) {
+    let (code, problem) = match <[T; 1]>::try_from(Vec::from_iter(all.into_iter().filter(is_meant)))
+    {
         Ok([only]) => return Ok(only),
         Err(several) if several.len() > 1 => (Code::Ambiguous, "More than one is called"),
         Err(_) => (Code::NotFound, "None is called"),
     };
-    let error = ToolError::new(code, format!("{problem} {}.", text::quoted(given)), "Choose one of the candidates.");
+    let error = ToolError::new(
+        code,
+        format!("{problem} {}.", text::quoted(given)),
+        "Choose one of the candidates.",
+    );
     Err(error.about(argument).choose_from(names))
 }

@@ -42,38 +42,76 @@ pub async fn health(instance: &Instance) -> Result<(Rows<Check>, HostSummary)> {
     let Rows { rows: slots, skipped } = array.slots();
     let ups = ups.ok().and_then(|ups| unless_empty(ups.data.rows));
 
-    let check = |level: &str, what: &str, message| Check { level: level.into(), ..Check::warning(Some(what.into()), message) };
+    let check = |level: &str, what: &str, message| Check {
+        level: level.into(),
+        ..Check::warning(Some(what.into()), message)
+    };
     let mut checks = Vec::new();
     if let Some(state) = array_state.as_ref().filter(|state| *state != "started") {
-        checks.push(check("error", "array", format!("The array is not started: its state is {}.", text::quoted(state))));
+        checks.push(check(
+            "error",
+            "array",
+            format!("The array is not started: its state is {}.", text::quoted(state)),
+        ));
     }
     for slot in &slots {
         let name = text::quoted(&slot.name);
-        checks.extend(slot.fault().map(|fault| check("error", "disk", format!("The disk {name} {}.", in_words(fault)))));
+        checks.extend(
+            slot.fault().map(|fault| {
+                check("error", "disk", format!("The disk {name} {}.", in_words(fault)))
+            }),
+        );
         let errors = slot.errors.filter(|errors| *errors > 0);
-        checks.extend(errors.map(|errors| check("warning", "disk", format!("The disk {name} has had {}.", text::counted(errors as usize, "error")))));
+        checks.extend(errors.map(|errors| {
+            check(
+                "warning",
+                "disk",
+                format!("The disk {name} has had {}.", text::counted(errors as usize, "error")),
+            )
+        }));
         let heat = slot.celsius.filter(|celsius| *celsius >= TOO_HOT && !is_pool(slot));
-        checks.extend(heat.map(|celsius| check("warning", "disk", format!("The disk {name} is at {celsius} °C."))));
+        checks.extend(heat.map(|celsius| {
+            check("warning", "disk", format!("The disk {name} is at {celsius} °C."))
+        }));
     }
-    checks.extend(full_volumes(space, &slots).into_iter().map(|it| check("warning", "space", format!("Nearly full: {it}."))));
+    checks.extend(
+        full_volumes(space, &slots)
+            .into_iter()
+            .map(|it| check("warning", "space", format!("Nearly full: {it}."))),
+    );
     for Ups { name, status, .. } in ups.iter().flatten() {
         let status = status.as_deref().filter(|status| !status.eq_ignore_ascii_case("online"));
         let level = |status: &str| if status.contains("ONBATT") { "error" } else { "warning" };
-        checks.extend(status.map(|it| check(level(it), "ups", format!("The UPS {} reports {}.", text::quoted(name), text::quoted(it)))));
+        checks.extend(status.map(|it| {
+            check(
+                level(it),
+                "ups",
+                format!("The UPS {} reports {}.", text::quoted(name), text::quoted(it)),
+            )
+        }));
     }
     // Without these nothing can be said to be well.
-    let is_vital = |field: &str| field.ends_with("state") || field.ends_with("status") || field.matches('.').count() < 2;
+    let is_vital = |field: &str| {
+        field.ends_with("state") || field.ends_with("status") || field.matches('.').count() < 2
+    };
     let unknown = missing.iter().filter(|it| is_vital(&it.field));
-    checks.extend(unknown.map(|it| check("error", "unknown", format!("{} could not be read. {}", it.field, it.reason))));
+    checks.extend(unknown.map(|it| {
+        check("error", "unknown", format!("{} could not be read. {}", it.field, it.reason))
+    }));
     checks.sort_by_key(|check| !check.is_error());
 
-    let pools = slots.iter().filter(|slot| is_pool(slot) && slot.space.total_space.is_some_and(|it| it > 0));
+    let pools = slots
+        .iter()
+        .filter(|slot| is_pool(slot) && slot.space.total_space.is_some_and(|it| it > 0));
     let summary = HostSummary {
         array_state,
         space,
         disks: slots.len(),
         faulty_disks: slots.iter().filter_map(Slot::fault).count(),
-        pools: pools.take(MOST_NAMED).map(|slot| Pool { name: slot.name.clone(), space: slot.space }).collect(),
+        pools: pools
+            .take(MOST_NAMED)
+            .map(|slot| Pool { name: slot.name.clone(), space: slot.space })
+            .collect(),
         ups,
     };
     Ok((Rows { rows: checks, skipped }, summary))
@@ -94,14 +132,16 @@ fn in_words(fault: &str) -> String {
 
 /// Such as `the pool "cache" has 1.0 GB free of 500.0 GB`, if that is nearly full.
 fn if_full(what: String, Space { free_space, total_space }: Space) -> Option<String> {
-    let (free, total) = free_space.zip(total_space).filter(|(free, total)| is_nearly_full(*free, *total))?;
+    let (free, total) =
+        free_space.zip(total_space).filter(|(free, total)| is_nearly_full(*free, *total))?;
     Some(format!("{what} has {} free of {}", text::bytes(free), text::bytes(total)))
 }
 
 /// A data disk that is full is no trouble while the array has room.
 fn full_volumes(array: Space, slots: &[Slot]) -> Vec<String> {
     let pools = slots.iter().filter(|slot| is_pool(slot));
-    let pools = pools.filter_map(|slot| if_full(format!("the pool {}", text::quoted(&slot.name)), slot.space));
+    let pools = pools
+        .filter_map(|slot| if_full(format!("the pool {}", text::quoted(&slot.name)), slot.space));
     if_full("the array".into(), array).into_iter().chain(pools).collect()
 }
 
@@ -111,8 +151,14 @@ pub async fn full_storage(stack: &Stack) -> Vec<String> {
         let (array, shares) = tokio::join!(Array::read(&host), shares::read(&host));
         let volumes = array.map(|array| full_volumes(array.data.space(), &array.data.slots().rows));
         let shares = shares.into_iter().flat_map(|shares| shares.data.rows).filter_map(|share| {
-            let total_space = share.free_space.zip(share.used_space).map(|(free, used)| free.saturating_add(used));
-            if_full(format!("the share {}", text::quoted(&share.name)), Space { free_space: share.free_space, total_space })
+            let total_space = share
+                .free_space
+                .zip(share.used_space)
+                .map(|(free, used)| free.saturating_add(used));
+            if_full(
+                format!("the share {}", text::quoted(&share.name)),
+                Space { free_space: share.free_space, total_space },
+            )
         });
         let full = volumes.unwrap_or_default().into_iter().chain(shares);
         Ok(Vec::from_iter(full.map(|full| format!("On {}, {full}.", host.source))))

@@ -61,11 +61,20 @@ struct OfContainer {
 }
 
 /// Oldest first.
-pub async fn of_container(instance: &Instance, container: &Container, tail: usize) -> Result<Partial<Rows<Line>>> {
-    instance.select(CONTAINER_LOGS, json!({ "id": container.id, "tail": tail }), "/docker/logs/lines").await
+pub async fn of_container(
+    instance: &Instance,
+    container: &Container,
+    tail: usize,
+) -> Result<Partial<Rows<Line>>> {
+    instance
+        .select(CONTAINER_LOGS, json!({ "id": container.id, "tail": tail }), "/docker/logs/lines")
+        .await
 }
 
-async fn container_logs(instance: Arc<Instance>, OfContainer { container, lines }: OfContainer) -> Result<Partial<List<Line>>> {
+async fn container_logs(
+    instance: Arc<Instance>,
+    OfContainer { container, lines }: OfContainer,
+) -> Result<Partial<List<Line>>> {
     let all = containers::read(&instance).await?.data.rows;
     let logs = of_container(&instance, containers::find(&all, &container)?, TAIL).await?;
     Ok(logs.map(|logs| lines.newest_first(logs)))
@@ -92,14 +101,22 @@ struct OfFile {
 }
 
 async fn log_files(instance: Arc<Instance>, filter: ByName) -> Result<Partial<List<LogFile>>> {
-    Ok(instance.select_rows(LOG_FILES, "/logFiles").await?.map(|all| filter.list(all, |it: &LogFile| &it.name)))
+    Ok(instance
+        .select_rows(LOG_FILES, "/logFiles")
+        .await?
+        .map(|all| filter.list(all, |it: &LogFile| &it.name)))
 }
 
-async fn log_read(instance: Arc<Instance>, OfFile { file, lines }: OfFile) -> Result<Partial<List<Line>>> {
+async fn log_read(
+    instance: Arc<Instance>,
+    OfFile { file, lines }: OfFile,
+) -> Result<Partial<List<Line>>> {
     let all = instance.select_rows::<LogFile>(LOG_FILES, "/logFiles").await?.data.rows;
     let given = file.as_deref().unwrap_or("syslog").trim_start_matches("/var/log/");
     let file = the_one(all, "file", given, |it| (&it.name, &it.name))?;
-    let content = instance.select(LOG_FILE, json!({ "path": file.name, "lines": TAIL }), "/logFile/content").await?;
+    let content = instance
+        .select(LOG_FILE, json!({ "path": file.name, "lines": TAIL }), "/logFile/content")
+        .await?;
     Ok(content.map(|content: String| {
         let all = content.lines().map(|message| Line { at: None, message: message.to_owned() });
         lines.newest_first(Vec::from_iter(all).into())

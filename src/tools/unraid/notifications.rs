@@ -60,15 +60,22 @@ struct Notification {
 
 async fn read(instance: &Instance, archived: bool) -> Result<Partial<Rows<Notification>>> {
     let variables = json!({ "type": if archived { "ARCHIVE" } else { "UNREAD" } });
-    let Partial { data, missing } = instance.select(NOTIFICATIONS, variables, "/notifications/list").await?;
+    let Partial { data, missing } =
+        instance.select(NOTIFICATIONS, variables, "/notifications/list").await?;
     Ok(Partial { data: instance.readable(data)?, missing })
 }
 
 async fn list(instance: Arc<Instance>, filter: Filter) -> Result<Partial<List<Notification>>> {
     Ok(read(&instance, filter.archived).await?.map(|mut all| {
         all.rows.retain(|it| {
-            let words = String::from_iter([&it.title, &it.subject, &it.description].into_iter().flatten().map(|it| format!("{it} ")));
-            filter.importance.is_none_or(|wanted| json!(wanted) == json!(it.importance)) && contains(&words, filter.contains.as_deref())
+            let words = String::from_iter(
+                [&it.title, &it.subject, &it.description]
+                    .into_iter()
+                    .flatten()
+                    .map(|it| format!("{it} ")),
+            );
+            filter.importance.is_none_or(|wanted| json!(wanted) == json!(it.importance))
+                && contains(&words, filter.contains.as_deref())
         });
         all.rows.sort_by(|a, b| b.at.cmp(&a.at));
         filter.page.of(all)
@@ -88,29 +95,51 @@ struct Archived {
 }
 
 fn among(all: Vec<Notification>, ids: &[String]) -> Vec<Notification> {
-    all.into_iter().filter(|it| ids.iter().any(|id| bare_id(id) == bare_id(&it.notification_id))).collect()
+    all.into_iter()
+        .filter(|it| ids.iter().any(|id| bare_id(id) == bare_id(&it.notification_id)))
+        .collect()
 }
 
-async fn plan(instance: Arc<Instance>, Which { notification_ids: ids }: Which) -> Result<Planned<Vec<String>, Archived>> {
+async fn plan(
+    instance: Arc<Instance>,
+    Which { notification_ids: ids }: Which,
+) -> Result<Planned<Vec<String>, Archived>> {
     let (unread, archive) = tokio::try_join!(read(&instance, false), read(&instance, true))?;
     let (due, done) = (among(unread.data.rows, &ids), among(archive.data.rows, &ids));
-    let is_known = |id: &&String| due.iter().chain(&done).any(|it| bare_id(&it.notification_id) == bare_id(id));
+    let is_known = |id: &&String| {
+        due.iter().chain(&done).any(|it| bare_id(&it.notification_id) == bare_id(id))
+    };
     if let Some(unknown) = ids.iter().find(|id| !is_known(id)) {
         let message = format!("There is no notification {}.", text::quoted(unknown));
-        return Err(ToolError::new(Code::NotFound, message, "unraid.notifications has the ids.").about("notification_ids"));
+        return Err(ToolError::new(Code::NotFound, message, "unraid.notifications has the ids.")
+            .about("notification_ids"));
     }
     if due.is_empty() {
         return Ok(Planned::AlreadyDone(Archived { archived: 0 }));
     }
-    let subjects: Vec<_> = due.iter().take(25).map(|it| text::quoted(it.subject.as_deref().unwrap_or_default())).collect();
-    let summary = format!("Archive {}, among them {}.", text::counted(due.len(), "notification"), subjects.join(", "));
+    let subjects: Vec<_> = due
+        .iter()
+        .take(25)
+        .map(|it| text::quoted(it.subject.as_deref().unwrap_or_default()))
+        .collect();
+    let summary = format!(
+        "Archive {}, among them {}.",
+        text::counted(due.len(), "notification"),
+        subjects.join(", ")
+    );
     let ids: Vec<_> = due.into_iter().map(|it| it.notification_id).collect();
     let targets = ids.iter().map(|id| Target::new(&json!(id))).collect();
     Ok(Planned::Change(Plan::many(Tier::Write, summary, targets), ids))
 }
 
 async fn apply(instance: Arc<Instance>, writer: Writer, ids: Vec<String>) -> Result<Archived> {
-    Change { tier: Tier::Write, mutation: ARCHIVE.into(), variables: json!({ "ids": ids }) }.send(&instance, &writer).await?;
+    Change { tier: Tier::Write, mutation: ARCHIVE.into(), variables: json!({ "ids": ids }) }
+        .send(&instance, &writer)
+        .await?;
     let unread = read(&instance, false).await.map_err(ToolError::unchecked)?;
-    if among(unread.data.rows, &ids).is_empty() { Ok(Archived { archived: ids.len() }) } else { Err(instance.did_not_comply()) }
+    if among(unread.data.rows, &ids).is_empty() {
+        Ok(Archived { archived: ids.len() })
+    } else {
+        Err(instance.did_not_comply())
+    }
 }

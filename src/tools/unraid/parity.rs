@@ -18,7 +18,8 @@ pub fn tools() -> Vec<Tool> {
     ]
 }
 
-const CURRENT: &str = "query Parity { array { parityCheckStatus { status date duration progress } } }";
+const CURRENT: &str =
+    "query Parity { array { parityCheckStatus { status date duration progress } } }";
 const HISTORY: &str = "query ParityHistory { parityHistory { status date duration errors } }";
 
 #[derive(Deserialize, Serialize, JsonSchema)]
@@ -47,12 +48,14 @@ async fn current(instance: &Instance) -> Result<Partial<Check>> {
 }
 
 async fn parity(instance: Arc<Instance>, page: Page) -> Result<Partial<Checks>> {
-    let (current, history) = tokio::join!(current(&instance), instance.select_rows::<Check>(HISTORY, "/parityHistory"));
+    let (current, history) =
+        tokio::join!(current(&instance), instance.select_rows::<Check>(HISTORY, "/parityHistory"));
     let Partial { data: current, mut missing } = current?;
-    let history = Missing::unless_read("parityHistory", history, &mut missing).map(|mut history| {
-        history.rows.sort_by(|a, b| b.date.cmp(&a.date));
-        page.of(history)
-    });
+    let history =
+        Missing::unless_read("parityHistory", history, &mut missing).map(|mut history| {
+            history.rows.sort_by(|a, b| b.date.cmp(&a.date));
+            page.of(history)
+        });
     Ok(Partial { data: Checks { current, history }, missing })
 }
 
@@ -80,35 +83,73 @@ struct Controlled {
     changed: bool,
 }
 
-async fn plan(instance: Arc<Instance>, Control { operation, correct }: Control) -> Result<Planned<Change, Controlled>> {
+async fn plan(
+    instance: Arc<Instance>,
+    Control { operation, correct }: Control,
+) -> Result<Planned<Change, Controlled>> {
     use Operation::{Cancel, Pause, Resume, Start};
     let (check, array) = tokio::try_join!(current(&instance), array::state(&instance))?;
     let status = check.data.status.ok_or_else(|| instance.unreadable("a parity check"))?;
-    let refuse = |why: &str| Err(ToolError::invalid("operation", why, "unraid.parity and unraid.array show how things stand."));
+    let refuse = |why: &str| {
+        Err(ToolError::invalid(
+            "operation",
+            why,
+            "unraid.parity and unraid.array show how things stand.",
+        ))
+    };
     let (field, summary) = match (operation, status.as_str()) {
-        (Pause | Resume | Cancel, _) if correct => return Err(ToolError::invalid("correct", "is only for start.", "Leave it out.")),
-        (Start, "running" | "paused") if correct => return refuse("cannot start a correcting check before the one under way has ended."),
-        (Start, "paused") => return refuse("cannot start a check while one is paused. Resume or cancel that."),
-        (Start | Resume, "running") | (Pause, "paused") => return Ok(Planned::AlreadyDone(Controlled { status: Some(status), changed: false })),
-        (Start, _) if array != "started" => return refuse("cannot start a check while the array is not started."),
+        (Pause | Resume | Cancel, _) if correct => {
+            return Err(ToolError::invalid("correct", "is only for start.", "Leave it out."));
+        }
+        (Start, "running" | "paused") if correct => {
+            return refuse("cannot start a correcting check before the one under way has ended.");
+        }
+        (Start, "paused") => {
+            return refuse("cannot start a check while one is paused. Resume or cancel that.");
+        }
+        (Start | Resume, "running") | (Pause, "paused") => {
+            return Ok(Planned::AlreadyDone(Controlled { status: Some(status), changed: false }));
+        }
+        (Start, _) if array != "started" => {
+            return refuse("cannot start a check while the array is not started.");
+        }
         (Start, _) if correct => (
             "start(correct: true)",
             "Start a correcting parity check. Where parity and data disagree it overwrites parity, so with a failing disk it destroys the means to rebuild it.",
         ),
-        (Start, _) => ("start(correct: false)", "Start a parity check that corrects nothing. It reads every disk, for hours."),
-        (Pause, "running") => ("pause", "Pause the parity operation that is running, which may be the rebuild of a disk."),
-        (Resume, "paused") => ("resume", "Resume the parity operation that is paused, as it was started."),
-        (Cancel, "running" | "paused") => ("cancel", "Cancel the parity operation, which may be the rebuild of a disk. Its progress is lost."),
-        (Cancel, _) => return Ok(Planned::AlreadyDone(Controlled { status: Some(status), changed: false })),
+        (Start, _) => (
+            "start(correct: false)",
+            "Start a parity check that corrects nothing. It reads every disk, for hours.",
+        ),
+        (Pause, "running") => (
+            "pause",
+            "Pause the parity operation that is running, which may be the rebuild of a disk.",
+        ),
+        (Resume, "paused") => {
+            ("resume", "Resume the parity operation that is paused, as it was started.")
+        }
+        (Cancel, "running" | "paused") => (
+            "cancel",
+            "Cancel the parity operation, which may be the rebuild of a disk. Its progress is lost.",
+        ),
+        (Cancel, _) => {
+            return Ok(Planned::AlreadyDone(Controlled { status: Some(status), changed: false }));
+        }
         (Pause | Resume, _) => return refuse("finds no check under way."),
     };
     let tier = if correct { Tier::Destructive } else { Tier::Write };
     let mutation = format!("mutation ControlParity {{ parityCheck {{ {field} }} }}");
     let target = Target::new(&json!([field, check.data.date]));
-    Ok(Planned::Change(Plan::many(tier, summary.into(), vec![target]), Change { tier, mutation, variables: json!({}) }))
+    Ok(Planned::Change(
+        Plan::many(tier, summary.into(), vec![target]),
+        Change { tier, mutation, variables: json!({}) },
+    ))
 }
 
 async fn apply(instance: Arc<Instance>, writer: Writer, change: Change) -> Result<Controlled> {
     change.send(&instance, &writer).await?;
-    Ok(Controlled { status: current(&instance).await.map_err(ToolError::unchecked)?.data.status, changed: true })
+    Ok(Controlled {
+        status: current(&instance).await.map_err(ToolError::unchecked)?.data.status,
+        changed: true,
+    })
 }

@@ -36,7 +36,10 @@ fn is_turned_on(instance: &Instance) -> Result<()> {
     if instance.allows_raw_mutations {
         return Ok(());
     }
-    let message = format!("Raw mutations are off for {}, since they can install plugins and make keys.", instance.source);
+    let message = format!(
+        "Raw mutations are off for {}, since they can install plugins and make keys.",
+        instance.source
+    );
     let hint = "Tell the user. Only the owner can set allow_raw_mutations: true for that instance.";
     Err(ToolError::new(Code::PolicyDenied, message, hint))
 }
@@ -66,34 +69,65 @@ struct Operation {
 }
 
 impl Operation {
-    fn new(Arguments { document, variables, operation_name }: Arguments, kind: Kind) -> Result<Self> {
+    fn new(
+        Arguments { document, variables, operation_name }: Arguments,
+        kind: Kind,
+    ) -> Result<Self> {
         let judged = graphql::judge(&document, operation_name.as_deref(), kind).map_err(refusal)?;
         let variables = serde_json::from_str::<Map<_, _>>(variables.as_deref().unwrap_or("{}"))
-            .map_err(|_| ToolError::invalid("variables", "must be a JSON object.", r#"Write it like {"id":"…"}."#))?
+            .map_err(|_| {
+                ToolError::invalid(
+                    "variables",
+                    "must be a JSON object.",
+                    r#"Write it like {"id":"…"}."#,
+                )
+            })?
             .into();
         Ok(Self { shown: judged.masked(&variables), judged, variables })
     }
 
-    fn answer(&self, instance: &Instance, Response { data, mut errors }: Response) -> Result<Partial<Answer>> {
+    fn answer(
+        &self,
+        instance: &Instance,
+        Response { data, mut errors }: Response,
+    ) -> Result<Partial<Answer>> {
         for error in &mut errors {
             let secrets = self.shown.secrets.iter().filter(|secret| !secret.is_empty());
-            error.message = secrets.fold(error.message.clone(), |message, secret| message.replace(secret, MASK));
+            error.message = secrets
+                .fold(error.message.clone(), |message, secret| message.replace(secret, MASK));
         }
         let mut data = data.ok_or_else(|| instance.refused(&errors))?;
         self.judged.mask_answer(&mut data);
-        let missing = errors.iter().take(10).map(|error| Missing::new(error.path().join("."), error)).collect();
+        let missing = errors
+            .iter()
+            .take(10)
+            .map(|error| Missing::new(error.path().join("."), error))
+            .collect();
         Ok(Partial { data: Answer { data }, missing })
     }
 }
 
 fn refusal(refusal: Refusal) -> ToolError {
     match refusal {
-        Refusal::Invalid(argument, problem) => ToolError::invalid(argument, problem, "Correct it, or ask for less."),
-        Refusal::Holds(Kind::Query) => ToolError::invalid("document", "holds a query.", "Use unraid.query."),
-        Refusal::Holds(Kind::Subscription) => ToolError::invalid("document", "holds a subscription, which never ends.", "Use a query."),
+        Refusal::Invalid(argument, problem) => {
+            ToolError::invalid(argument, problem, "Correct it, or ask for less.")
+        }
+        Refusal::Holds(Kind::Query) => {
+            ToolError::invalid("document", "holds a query.", "Use unraid.query.")
+        }
+        Refusal::Holds(Kind::Subscription) => ToolError::invalid(
+            "document",
+            "holds a subscription, which never ends.",
+            "Use a query.",
+        ),
         Refusal::Holds(Kind::Mutation) => {
-            let message = "The document holds a mutation, and this tool only reads. Nothing was sent.";
-            ToolError::new(Code::PolicyDenied, message, "Use a tool that changes things, such as unraid.container_control or unraid.mutate.")
+            let message =
+                "The document holds a mutation, and this tool only reads. Nothing was sent.";
+            ToolError::new(
+                Code::PolicyDenied,
+                message,
+                "Use a tool that changes things, such as unraid.container_control or unraid.mutate.",
+            )
         }
     }
 }
@@ -109,19 +143,28 @@ async fn query(instance: Arc<Instance>, arguments: Arguments) -> Result<Partial<
     Ok(answer)
 }
 
-async fn plan(instance: Arc<Instance>, arguments: Arguments) -> Result<Planned<Operation, Partial<Answer>>> {
+async fn plan(
+    instance: Arc<Instance>,
+    arguments: Arguments,
+) -> Result<Planned<Operation, Partial<Answer>>> {
     let operation = Operation::new(arguments, Kind::Mutation)?;
     // Nothing else would show that the address is another app's.
     instance.greet().await?;
     let Masked { text, variables, .. } = &operation.shown;
     // Marked, so that no line of the caller's passes for one of ours.
     let lines: String = text.trim().lines().map(|line| format!("| {line}\n")).collect();
-    let summary = format!("Send this mutation. What it changes is not known.\n{lines}Variables: {variables}.");
+    let summary = format!(
+        "Send this mutation. What it changes is not known.\n{lines}Variables: {variables}."
+    );
     let target = Target::new(&json!([operation.judged.text(), operation.variables]));
     Ok(Planned::Change(Plan::destructive(summary, target), operation))
 }
 
-async fn apply(instance: Arc<Instance>, writer: Writer, operation: Operation) -> Result<Partial<Answer>> {
+async fn apply(
+    instance: Arc<Instance>,
+    writer: Writer,
+    operation: Operation,
+) -> Result<Partial<Answer>> {
     let text = operation.judged.text();
     // A dry run's log keeps the request.
     let request = match writer.is_withholding() {
@@ -130,14 +173,22 @@ async fn apply(instance: Arc<Instance>, writer: Writer, operation: Operation) ->
     };
     let response = writer.send(Mutation::<true>(request)).await?;
     // One field that fails nulls the answers of those that ran before it.
-    let may_have_run = response.data.is_none() && response.errors.iter().any(|error| !error.path().is_empty() && !error.is_forbidden());
+    let may_have_run = response.data.is_none()
+        && response.errors.iter().any(|error| !error.path().is_empty() && !error.is_forbidden());
     let mut answer = operation.answer(&instance, response).map_err(|error| match may_have_run {
-        true => ToolError::new(Code::OutcomeUnknown, format!("It failed, perhaps after part of it was made. {}", error.message), "Read the current state with unraid.query."),
+        true => ToolError::new(
+            Code::OutcomeUnknown,
+            format!("It failed, perhaps after part of it was made. {}", error.message),
+            "Read the current state with unraid.query.",
+        ),
         false => error,
     })?;
     if answer.data.data.to_string().len() > LONGEST_ANSWER {
         answer.data.data = json!({});
-        answer.missing.push(Missing { field: "data".into(), reason: "It was made, and its answer is too long to show.".into() });
+        answer.missing.push(Missing {
+            field: "data".into(),
+            reason: "It was made, and its answer is too long to show.".into(),
+        });
     }
     Ok(answer)
 }

@@ -97,7 +97,9 @@ async fn settings(instance: Arc<Instance>, _: NoArguments) -> Result<Partial<Set
         instance.select(REMOTES, json!({}), "/rclone/remotes"),
         instance.select(REMOTE_ACCESS, json!({}), "/remoteAccess"),
     );
-    if let (Err(error), Err(_), Err(_), Err(_), Err(_)) = (&variables, &licence, &flash, &remotes, &remote_access) {
+    if let (Err(error), Err(_), Err(_), Err(_), Err(_)) =
+        (&variables, &licence, &flash, &remotes, &remote_access)
+    {
         return Err(error.clone());
     }
     let mut missing = Vec::new();

@@ -39,5 +39,7 @@ async fn shares(instance: Arc<Instance>, filter: ByName) -> Result<Partial<List<
         excluded_disks: share.excluded_disks.and_then(unless_empty),
         ..share
     };
-    Ok(read(&instance).await?.map(|all| filter.list(all.convert(|it| Some(tidy(it))), |it| &it.name)))
+    Ok(read(&instance)
+        .await?
+        .map(|all| filter.list(all.convert(|it| Some(tidy(it))), |it| &it.name)))
 }

@@ -123,7 +123,10 @@ struct Daemon {
 }
 
 async fn services(instance: Arc<Instance>, filter: ByName) -> Result<Partial<List<Daemon>>> {
-    Ok(instance.select_rows(SERVICES, "/services").await?.map(|all| filter.list(all, |it: &Daemon| &it.name)))
+    Ok(instance
+        .select_rows(SERVICES, "/services")
+        .await?
+        .map(|all| filter.list(all, |it: &Daemon| &it.name)))
 }
 
 const NETWORK: &str = "query Network { info { networkInterfaces {
@@ -173,7 +176,11 @@ struct Plugin {
 
 async fn plugins(instance: Arc<Instance>, filter: ByName) -> Result<Partial<List<Plugin>>> {
     Ok(instance.select(PLUGINS, json!({}), "").await?.map(|Plugins { of_unraid, plugins }| {
-        let of_unraid = of_unraid.into_iter().map(|name| Plugin { name, version: None, is_unraid_plugin: true });
+        let of_unraid = of_unraid.into_iter().map(|name| Plugin {
+            name,
+            version: None,
+            is_unraid_plugin: true,
+        });
         filter.list(Vec::from_iter(of_unraid.chain(plugins)).into(), |it| &it.name)
     }))
 }

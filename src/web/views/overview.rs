@@ -32,6 +32,12 @@ struct Service {
     #[serde(default)]
     failing_indexers: Vec<String>,
     error: Option<Failure>,
+    container: Option<Container>,
+}
+
+#[derive(Deserialize)]
+struct Container {
+    finding: String,
 }
 
 #[derive(Deserialize)]
@@ -152,6 +158,7 @@ impl Service {
         html! {
             ul .findings {
                 @if let Some(error) = &self.error { li { (error.message) " " (error.hint) } }
+                @if let Some(container) = &self.container { li { (container.finding) } }
                 @for warning in &self.warnings { li { (warning.message) } }
                 @if let Some(more) = self.more_warnings { li { (text::counted(more, "more warning")) } }
                 @if let Some(skipped) = self.skipped {

@@ -38,7 +38,8 @@ pub fn check(service: &str, exchange: &Value) -> Result<(), String> {
         let is_graphql = exchange["path"] == "/graphql" && exchange["body"]["query"].is_string();
         return is_graphql.then_some(()).ok_or("it is not GraphQL".into());
     }
-    let Match { operation, in_path, fixed } = operation(&DOCUMENTS[service], exchange).ok_or("there is no such operation")?;
+    let Match { operation, in_path, fixed } =
+        operation(&DOCUMENTS[service], exchange).ok_or("there is no such operation")?;
 
     // The transport adds these, and the others choose the operation.
     let is_parameter = |(name, _): &(&str, &str)| {

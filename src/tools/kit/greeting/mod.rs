@@ -65,7 +65,9 @@ impl Instance {
 
     pub(super) fn no_api(&self) -> ToolError {
         let service = self.service;
-        self.reader.wrong_address(&format!("has no {service} API: another app answers there, or the base path is wrong"))
+        self.reader.wrong_address(&format!(
+            "has no {service} API: another app answers there, or the base path is wrong"
+        ))
     }
 
     async fn status<O: Read>(

@@ -69,7 +69,8 @@ pub async fn work(
         return Err(ambiguous(&works));
     }
 
-    let mut found = Found { work: works.into_iter().next(), listed_by: vec![], unread: vec![], blind: None };
+    let mut found =
+        Found { work: works.into_iter().next(), listed_by: vec![], unread: vec![], blind: None };
     for (instance, answer) in &answers {
         let holdings =
             its(instance, if instance.service == Service::Seerr { "requests" } else { "library" });

@@ -89,7 +89,9 @@ async fn diagnose(stack: Arc<Stack>, arguments: Arguments) -> Result<Diagnosis> 
         list: List::unpaged(rows),
         unavailable: unless_empty(failures.collect()),
         next: unless_empty(outages.iter().filter_map(|(_, outage)| outage.fix.clone()).collect()),
-        containers: unless_empty(outages.into_iter().map(|(source, row)| Sourced { source, row }).collect()),
+        containers: unless_empty(
+            outages.into_iter().map(|(source, row)| Sourced { source, row }).collect(),
+        ),
     })
 }
 

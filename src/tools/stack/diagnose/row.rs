@@ -155,7 +155,12 @@ impl Row {
     /// Adds why `source` does not answer, and puts the fix first, if this row needed it.
     pub fn explain(&mut self, source: &str, outage: &Outage) {
         let owner = format!("{source}'s ");
-        if self.unread.iter().flatten().any(|what| what.trim_start_matches("all of ").starts_with(&owner)) {
+        if self
+            .unread
+            .iter()
+            .flatten()
+            .any(|what| what.trim_start_matches("all of ").starts_with(&owner))
+        {
             self.evidence.push(outage.finding.clone());
             self.next.splice(..0, outage.fix.clone());
         }

@@ -62,7 +62,14 @@ struct Causes(BTreeMap<Problem, Cause>);
 impl Causes {
     fn of(&mut self, problem: Problem, instance: &Instance) -> &mut Cause {
         let advice = problem.shared_advice();
-        let new = Cause { problem, sources: Vec::new(), downloads: 0, advice, evidence: None, full_storage: None };
+        let new = Cause {
+            problem,
+            sources: Vec::new(),
+            downloads: 0,
+            advice,
+            evidence: None,
+            full_storage: None,
+        };
         let cause = self.0.entry(problem).or_insert(new);
         if !cause.sources.contains(&instance.source) {
             cause.sources.push(instance.source.clone());

@@ -82,9 +82,20 @@ struct Row {
 async fn triage(stack: Arc<Stack>, Which { source, page }: Which) -> Result<Triage> {
     let survey = survey::survey(&stack, source.as_deref()).await?;
     let mut causes = causes::causes(&survey).await;
-    let mut problems = survey.troubles.iter().map(|it| it.case.finding.problem).chain(causes.iter().map(|it| it.problem));
-    let full = if problems.any(Problem::lacks_space) { unless_empty(unraid::full_storage(&stack).await) } else { None };
-    causes.iter_mut().filter(|it| it.problem.lacks_space()).for_each(|it| it.full_storage.clone_from(&full));
+    let mut problems = survey
+        .troubles
+        .iter()
+        .map(|it| it.case.finding.problem)
+        .chain(causes.iter().map(|it| it.problem));
+    let full = if problems.any(Problem::lacks_space) {
+        unless_empty(unraid::full_storage(&stack).await)
+    } else {
+        None
+    };
+    causes
+        .iter_mut()
+        .filter(|it| it.problem.lacks_space())
+        .for_each(|it| it.full_storage.clone_from(&full));
     let Survey { troubles, checks, unavailable, skipped } = survey;
 
     let is_hiding =
@@ -111,7 +122,11 @@ async fn triage(stack: Arc<Stack>, Which { source, page }: Which) -> Result<Tria
     })
 }
 
-fn row(Trouble { instance, download, case, still_for }: &Trouble, causes: &[Cause], full: &Option<Vec<String>>) -> Row {
+fn row(
+    Trouble { instance, download, case, still_for }: &Trouble,
+    causes: &[Cause],
+    full: &Option<Vec<String>>,
+) -> Row {
     let (problem, record) = (case.finding.problem, &download.record);
     let is_shared = causes.iter().any(|cause| cause.problem == problem.cause());
     let reasons = case.finding.reasons.iter().take(MOST_EVIDENCE);
