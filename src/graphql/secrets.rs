@@ -11,15 +11,17 @@ use super::{Judged, Selections, selections};
 use crate::redact::MASK;
 
 /// Parts of names, in lower case and without separators.
-const SECRET_PARTS: [&str; 11] = [
+const SECRET_PARTS: [&str; 13] = [
     "activationcode",
     "authorization",
     "authurl",
     "base64",
+    "basicauth",
     "cookie",
     "credential",
     "guid",
     "pass",
+    "pwd",
     "secret",
     "token",
     "webhook",
@@ -31,9 +33,21 @@ const SECRET_NAMES: [&str; 6] =
 fn is_secret(name: &str) -> bool {
     let name: String =
         name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
-    name.ends_with("key")
-        || SECRET_NAMES.contains(&name.as_str())
-        || SECRET_PARTS.iter().any(|part| name.contains(part))
+    // They say who may sign in, which the owner must see.
+    let is_about_access = name.ends_with("endpoint") || name.starts_with("authorizationrule");
+    let is_listed = SECRET_NAMES.contains(&name.as_str())
+        || SECRET_PARTS.iter().any(|part| name.contains(part));
+    !is_about_access && (name.ends_with("key") || is_listed)
+}
+
+/// In a plan, those of rclone's parameters that say where the data goes stay.
+fn is_secret_input(name: &str, within_secret: bool) -> bool {
+    (within_secret && !["host", "url", "endpoint", "user", "provider"].contains(&name))
+        || is_secret(name)
+}
+
+fn is_secret_output(name: &str, within_secret: bool) -> bool {
+    within_secret || is_secret(name)
 }
 
 /// An operation and its variables, as they may be shown.
@@ -41,7 +55,17 @@ pub struct Masked {
     pub text: String,
     pub variables: Value,
     /// What was taken out, which an error may quote.
-    pub secrets: Vec<String>,
+    secrets: Vec<String>,
+}
+
+impl Masked {
+    /// A server quotes a value as it is, or as JSON would.
+    pub fn scrub(&self, message: &str) -> String {
+        let secrets = self.secrets.iter().filter(|secret| !secret.is_empty());
+        secrets.fold(message.to_owned(), |message, secret| {
+            message.replace(&Value::from(secret.as_str()).to_string(), MASK).replace(secret, MASK)
+        })
+    }
 }
 
 impl Judged {
@@ -67,7 +91,7 @@ impl Judged {
             variable.default_value.iter_mut().for_each(|it| found.in_literal(it, is_secret));
         }
         for (name, value) in variables.as_object_mut().into_iter().flatten() {
-            mask_json(value, found.variables.contains(name), &mut found.secrets);
+            mask_json(value, found.variables.contains(name), is_secret_input, &mut found.secrets);
         }
         Masked { text: document.to_string(), variables, secrets: found.secrets }
     }
@@ -108,9 +132,9 @@ impl Found {
                 items.iter_mut().for_each(|it| self.in_literal(it, within_secret))
             }
             Literal::Object(fields) => {
-                fields
-                    .iter_mut()
-                    .for_each(|(name, it)| self.in_literal(it, within_secret || is_secret(name)));
+                fields.iter_mut().for_each(|(name, it)| {
+                    self.in_literal(it, is_secret_input(name, within_secret))
+                });
             }
             _ => {}
         }
@@ -128,11 +152,14 @@ fn mask_fields(data: &mut Value, asked: &[&Node]) {
                 match Vec::from_iter(nodes().flat_map(|node| &node.children)) {
                     children if !children.is_empty() && !is_code => mask_fields(value, &children),
                     _ if nodes().next().is_none() => {
-                        mask_json(value, is_secret(key), &mut Vec::new())
+                        mask_json(value, is_secret(key), is_secret_output, &mut Vec::new())
                     }
-                    _ => {
-                        mask_json(value, nodes().any(|node| is_secret(&node.name)), &mut Vec::new())
-                    }
+                    _ => mask_json(
+                        value,
+                        nodes().any(|node| is_secret(&node.name)),
+                        is_secret_output,
+                        &mut Vec::new(),
+                    ),
                 }
             }
         }
@@ -141,19 +168,24 @@ fn mask_fields(data: &mut Value, asked: &[&Node]) {
 }
 
 /// Free-form JSON, whose own names are all there is to go by. A switch hides nothing.
-fn mask_json(value: &mut Value, within_secret: bool, secrets: &mut Vec<String>) {
+fn mask_json(
+    value: &mut Value,
+    within_secret: bool,
+    rule: fn(&str, bool) -> bool,
+    secrets: &mut Vec<String>,
+) {
     match value {
         Value::String(text) if within_secret && !text.is_empty() => {
             secrets.push(std::mem::replace(text, MASK.into()))
         }
         Value::Number(_) if within_secret => *value = MASK.into(),
         Value::Array(items) => {
-            items.iter_mut().for_each(|it| mask_json(it, within_secret, secrets))
+            items.iter_mut().for_each(|it| mask_json(it, within_secret, rule, secrets))
         }
         Value::Object(fields) => {
             fields
                 .iter_mut()
-                .for_each(|(name, it)| mask_json(it, within_secret || is_secret(name), secrets));
+                .for_each(|(name, it)| mask_json(it, rule(name, within_secret), rule, secrets));
         }
         _ => {}
     }

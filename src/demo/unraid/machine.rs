@@ -68,10 +68,11 @@ impl Machine {
     }
 
     pub fn array(&self) -> Value {
+        // Like the API, it leaves out a slot whose device has gone.
+        let present =
+            || self.slots.iter().filter(|slot| slot.get("device").is_some_and(Value::is_string));
         let of = |kind: &str| {
-            Vec::from_iter(
-                self.slots.iter().filter(|slot| slot.get("type").is_some_and(|it| it == kind)),
-            )
+            Vec::from_iter(present().filter(|slot| slot.get("type").is_some_and(|it| it == kind)))
         };
         let sum =
             |field| of("DATA").iter().filter_map(|slot| slot.get(field)?.as_u64()).sum::<u64>();

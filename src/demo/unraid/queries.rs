@@ -16,6 +16,14 @@ impl Machine {
     ) -> Option<Result<Value, String>> {
         Some(Ok(match field {
             "array" => self.array(),
+            "vars.mdNumDisabled" => json!(
+                1 + self
+                    .slots
+                    .iter()
+                    .filter(|it| it.get("status").is_some_and(|it| it.to_string().contains("DSBL")))
+                    .count()
+            ),
+            "vars.mdNumMissing" => json!(0),
             "disks" => self.slots.iter().map(fixtures::disk).collect(),
             "upsDevices" => json!([self.ups]),
             "docker.containers" | "vms.domains" if !self.is_started => {

@@ -145,12 +145,11 @@ impl Instance {
             );
             return ToolError { cause: Some(Cause::MissingPermission), ..error };
         }
-        let said = errors
-            .iter()
-            .take(5)
-            .map(|error| text::quoted(&error.message))
-            .collect::<Vec<_>>()
-            .join("; ");
+        let told = |error: &Error| match error.path().join(".") {
+            field if field.is_empty() => text::quoted(&error.message),
+            field => format!("{} for {}", text::quoted(&error.message), text::quoted(&field)),
+        };
+        let said = errors.iter().take(5).map(told).collect::<Vec<_>>().join("; ");
         let hint = match errors.first() {
             None => return self.unreadable("an answer"),
             Some(error) if error.unknown_field().is_some() => {

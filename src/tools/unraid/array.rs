@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::fields::{ByNameAndState, kibibytes, kilobytes, lower_case, whole};
-use super::{Change, UNRAID, containers, tenancy, vms};
+use super::{Change, Progress, UNRAID, containers, tenancy, vms};
 use crate::tools::kit::graphql::Partial;
 use crate::tools::kit::prelude::*;
 
@@ -156,13 +156,6 @@ enum Operation {
     Stop,
 }
 
-#[derive(Serialize, JsonSchema)]
-struct Controlled {
-    /// As read afterwards. Unraid can take minutes to get there.
-    state: String,
-    changed: bool,
-}
-
 pub async fn state(instance: &Instance) -> Result<String> {
     Ok(instance.select::<String>(STATE, json!({}), "/array/state").await?.data.to_ascii_lowercase())
 }
@@ -170,12 +163,12 @@ pub async fn state(instance: &Instance) -> Result<String> {
 async fn plan(
     instance: Arc<Instance>,
     Control { operation }: Control,
-) -> Result<Planned<Change, Controlled>> {
+) -> Result<Planned<(Change, String), Progress>> {
     let state = state(&instance).await?;
     let mut targets = vec![Target::new(&json!([operation, state]))];
     let (wanted, summary) = match (operation, state == "started") {
         (Operation::Start, true) | (Operation::Stop, false) => {
-            return Ok(Planned::AlreadyDone(Controlled { state, changed: false }));
+            return Ok(Planned::AlreadyDone(Progress::unchanged(state)));
         }
         (Operation::Start, false) => {
             let state = text::quoted(&state);
@@ -209,7 +202,7 @@ async fn plan(
         mutation: SET_STATE.into(),
         variables: json!({ "state": wanted }),
     };
-    Ok(Planned::Change(Plan::many(change.tier, summary, targets), change))
+    Ok(Planned::Change(Plan::many(change.tier, summary, targets), (change, state)))
 }
 
 /// Each is a target, so that one which has started since makes the plan stale.
@@ -230,7 +223,15 @@ fn going_down(noun: &str, up: Result<Vec<String>>, targets: &mut Vec<Target>) ->
     }
 }
 
-async fn apply(instance: Arc<Instance>, writer: Writer, change: Change) -> Result<Controlled> {
+async fn apply(
+    instance: Arc<Instance>,
+    writer: Writer,
+    (change, before): (Change, String),
+) -> Result<Progress> {
     change.send(&instance, &writer).await?;
-    Ok(Controlled { state: state(&instance).await.map_err(ToolError::unchecked)?, changed: true })
+    Ok(Progress::new(
+        &before,
+        state(&instance).await.map_err(ToolError::unchecked)?,
+        "unraid.array",
+    ))
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::fields::{ByNameAndState, lower_case, the_one};
+use super::fields::{ByNameAndState, bare_id, lower_case, the_one};
 use super::{UNRAID, tenancy};
 use crate::tools::kit::graphql::Partial;
 use crate::tools::kit::prelude::*;
@@ -58,11 +58,27 @@ impl Container {
         self.state.as_deref() == Some("exited")
     }
 
+    fn network(&self) -> Option<&str> {
+        self.host_config.as_ref()?.network_mode.as_deref()
+    }
+
+    /// As behind a VPN. It is then reached at the other's ports.
+    pub fn borrows_network_of(&self, other: &Self) -> bool {
+        let lender = self.network().and_then(|network| network.strip_prefix("container:"));
+        lender.is_some_and(|lender| lender == other.name() || lender == bare_id(&other.id))
+    }
+
+    /// Whether its name or its image names the service.
+    pub fn is_like(&self, service: Service) -> bool {
+        let words =
+            format!("{} {}", self.name(), self.image.as_deref().unwrap_or_default()).to_lowercase();
+        service.keys().any(|key| words.contains(key))
+    }
+
     /// Those at which it is reached from outside.
     pub fn ports(&self) -> Vec<u16> {
         // On any other network it has the host's ports, or an address of its own.
-        let mode = self.host_config.as_ref().and_then(|it| it.network_mode.as_deref());
-        let maps_ports = mode.is_none_or(|mode| {
+        let maps_ports = self.network().is_none_or(|mode| {
             mode != "host" && !mode.starts_with("br0") && !mode.starts_with("eth")
         });
         let all = self.ports.iter().chain(&self.template_ports).flatten();

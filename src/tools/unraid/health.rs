@@ -35,11 +35,37 @@ struct Pool {
     space: Space,
 }
 
+/// The API leaves a slot whose disk has gone out of the array's lists.
+const COUNTS: &str = "query DiskCounts { vars { mdNumMissing mdNumDisabled } }";
+
+#[derive(Deserialize)]
+struct Counts {
+    #[serde(rename = "mdNumMissing")]
+    missing: usize,
+    #[serde(rename = "mdNumDisabled")]
+    disabled: usize,
+}
+
+impl Counts {
+    /// Either parity slot counts as disabled while it is empty, so a parity disk that has gone is not noticed.
+    fn beyond(&self, listed: &[Slot]) -> usize {
+        let parities = listed.iter().filter(|slot| slot.kind.as_deref() == Some("parity")).count();
+        let disabled =
+            listed.iter().filter_map(Slot::fault).filter(|fault| fault.contains("dsbl")).count();
+        self.missing + self.disabled.saturating_sub(2_usize.saturating_sub(parities) + disabled)
+    }
+}
+
 pub async fn health(instance: &Instance) -> Result<(Rows<Check>, HostSummary)> {
-    let (array, ups) = tokio::join!(Array::read(instance), read_ups(instance));
+    let counts = instance.select::<Counts>(COUNTS, json!({}), "/vars");
+    let (array, ups, counts) = tokio::join!(Array::read(instance), read_ups(instance), counts);
     let Partial { data: array, missing } = array?;
     let (array_state, space) = (array.state.clone(), array.space());
     let Rows { rows: slots, skipped } = array.slots();
+    // Without a UPS the field simply fails.
+    let ups_is_forbidden =
+        ups.as_ref().is_err_and(|error| error.cause == Some(Cause::MissingPermission));
+    let unlisted = counts.map(|counts| counts.data.beyond(&slots));
     let ups = ups.ok().and_then(|ups| unless_empty(ups.data.rows));
 
     let check = |level: &str, what: &str, message| Check {
@@ -54,8 +80,30 @@ pub async fn health(instance: &Instance) -> Result<(Rows<Check>, HostSummary)> {
             format!("The array is not started: its state is {}.", text::quoted(state)),
         ));
     }
+    match &unlisted {
+        Ok(0) => {}
+        Ok(count) => checks.push(check(
+            "error",
+            "disk",
+            format!("{} dropped out of the array.", text::counted(*count, "disk")),
+        )),
+        Err(error) => checks.push(check(
+            "warning",
+            "unknown",
+            format!("Whether a disk has dropped out is not known. {}", error.message),
+        )),
+    }
+    checks.extend(
+        ups_is_forbidden
+            .then(|| check("warning", "unknown", "The key may not read the UPS.".into())),
+    );
     for slot in &slots {
         let name = text::quoted(&slot.name);
+        checks.extend(
+            slot.status
+                .is_none()
+                .then(|| check("warning", "unknown", format!("The disk {name} has no status."))),
+        );
         checks.extend(
             slot.fault().map(|fault| {
                 check("error", "disk", format!("The disk {name} {}.", in_words(fault)))
@@ -107,7 +155,7 @@ pub async fn health(instance: &Instance) -> Result<(Rows<Check>, HostSummary)> {
         array_state,
         space,
         disks: slots.len(),
-        faulty_disks: slots.iter().filter_map(Slot::fault).count(),
+        faulty_disks: slots.iter().filter_map(Slot::fault).count() + unlisted.unwrap_or_default(),
         pools: pools
             .take(MOST_NAMED)
             .map(|slot| Pool { name: slot.name.clone(), space: slot.space })

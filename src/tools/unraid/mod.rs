@@ -64,3 +64,27 @@ impl Change {
         if errors.is_empty() { Ok(()) } else { Err(instance.refused(&errors)) }
     }
 }
+
+/// The answer to a change that Unraid makes in its own time.
+#[derive(Serialize, JsonSchema)]
+struct Progress {
+    /// As read afterwards.
+    state: String,
+    /// Whether that differs from before.
+    changed: bool,
+    hint: Option<String>,
+}
+
+impl Progress {
+    fn unchanged(state: String) -> Self {
+        Self { state, changed: false, hint: None }
+    }
+
+    fn new(before: &str, state: String, reader: &str) -> Self {
+        let hint = format!(
+            "Unraid accepted the request, and is not there yet. It can take minutes: check with {reader}."
+        );
+        let changed = state != before;
+        Self { state, changed, hint: (!changed).then_some(hint) }
+    }
+}

@@ -2,8 +2,9 @@
 
 use serde_json::json;
 
+use super::array::Array;
 use super::fields::lower_case;
-use super::{Change, UNRAID, array};
+use super::{Change, Progress, UNRAID};
 use crate::tools::kit::graphql::{Missing, Partial};
 use crate::tools::kit::prelude::*;
 
@@ -76,19 +77,15 @@ enum Operation {
     Cancel,
 }
 
-#[derive(Serialize, JsonSchema)]
-struct Controlled {
-    /// As read afterwards. Unraid can take a moment to get there.
-    status: Option<String>,
-    changed: bool,
-}
-
 async fn plan(
     instance: Arc<Instance>,
     Control { operation, correct }: Control,
-) -> Result<Planned<Change, Controlled>> {
+) -> Result<Planned<(Change, String), Progress>> {
     use Operation::{Cancel, Pause, Resume, Start};
-    let (check, array) = tokio::try_join!(current(&instance), array::state(&instance))?;
+    let (check, array) = tokio::try_join!(current(&instance), Array::read(&instance))?;
+    let is_started = array.data.state.as_deref() == Some("started");
+    // A disk is invalid until it has been rebuilt, which Unraid runs as a parity operation.
+    let may_be_rebuild = array.data.slots().rows.iter().any(|slot| slot.fault().is_some());
     let status = check.data.status.ok_or_else(|| instance.unreadable("a parity check"))?;
     let refuse = |why: &str| {
         Err(ToolError::invalid(
@@ -108,9 +105,9 @@ async fn plan(
             return refuse("cannot start a check while one is paused. Resume or cancel that.");
         }
         (Start | Resume, "running") | (Pause, "paused") => {
-            return Ok(Planned::AlreadyDone(Controlled { status: Some(status), changed: false }));
+            return Ok(Planned::AlreadyDone(Progress::unchanged(status)));
         }
-        (Start, _) if array != "started" => {
+        (Start, _) if !is_started => {
             return refuse("cannot start a check while the array is not started.");
         }
         (Start, _) if correct => (
@@ -133,23 +130,27 @@ async fn plan(
             "Cancel the parity operation, which may be the rebuild of a disk. Its progress is lost.",
         ),
         (Cancel, _) => {
-            return Ok(Planned::AlreadyDone(Controlled { status: Some(status), changed: false }));
+            return Ok(Planned::AlreadyDone(Progress::unchanged(status)));
         }
         (Pause | Resume, _) => return refuse("finds no check under way."),
     };
-    let tier = if correct { Tier::Destructive } else { Tier::Write };
+    let tier = if correct || (field == "cancel" && may_be_rebuild) {
+        Tier::Destructive
+    } else {
+        Tier::Write
+    };
     let mutation = format!("mutation ControlParity {{ parityCheck {{ {field} }} }}");
     let target = Target::new(&json!([field, check.data.date]));
-    Ok(Planned::Change(
-        Plan::many(tier, summary.into(), vec![target]),
-        Change { tier, mutation, variables: json!({}) },
-    ))
+    let change = Change { tier, mutation, variables: json!({}) };
+    Ok(Planned::Change(Plan::many(tier, summary.into(), vec![target]), (change, status)))
 }
 
-async fn apply(instance: Arc<Instance>, writer: Writer, change: Change) -> Result<Controlled> {
+async fn apply(
+    instance: Arc<Instance>,
+    writer: Writer,
+    (change, before): (Change, String),
+) -> Result<Progress> {
     change.send(&instance, &writer).await?;
-    Ok(Controlled {
-        status: current(&instance).await.map_err(ToolError::unchecked)?.data.status,
-        changed: true,
-    })
+    let now = current(&instance).await.map_err(ToolError::unchecked)?.data.status;
+    Ok(Progress::new(&before, now.unwrap_or(before.clone()), "unraid.parity"))
 }

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::UNRAID;
 use crate::graphql::{self, Judged, Kind, Masked, Refusal};
-use crate::redact::MASK;
+
 use crate::tools::kit::graphql::{Missing, Partial};
 use crate::tools::kit::prelude::*;
 use crate::transport::graphql::{Mutation, Request, Response};
@@ -91,12 +91,11 @@ impl Operation {
         instance: &Instance,
         Response { data, mut errors }: Response,
     ) -> Result<Partial<Answer>> {
-        for error in &mut errors {
-            let secrets = self.shown.secrets.iter().filter(|secret| !secret.is_empty());
-            error.message = secrets
-                .fold(error.message.clone(), |message, secret| message.replace(secret, MASK));
-        }
-        let mut data = data.ok_or_else(|| instance.refused(&errors))?;
+        errors.iter_mut().for_each(|error| error.message = self.shown.scrub(&error.message));
+        let mut data = data.ok_or_else(|| match instance.refused(&errors) {
+            error if error.code != Code::UpstreamBadRequest => error,
+            error => ToolError { hint: "Correct the document. One field that fails nulls the rest, so ask for each by itself.".into(), ..error },
+        })?;
         self.judged.mask_answer(&mut data);
         let missing = errors
             .iter()

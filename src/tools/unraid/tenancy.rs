@@ -20,24 +20,23 @@ fn home<'a>(tenant: &Tenant, all: &'a [Container]) -> Option<(&'a Container, boo
     if let Some(name) = &tenant.container {
         return called(name).map(|container| (container, false));
     }
-    let is_alike =
-        |it: &&Container| tenant.service.keys().any(|key| it.name().to_lowercase().contains(key));
     let only =
         |candidates: Vec<&'a Container>| <[_; 1]>::try_from(candidates).ok().map(|[only]| only);
-    let at_port: Vec<_> = all
-        .iter()
-        .filter(|it| tenant.port.is_some_and(|port| it.ports().contains(&port)))
-        .collect();
-    // An older API gives no ports for a container that is down.
-    let portless = || all.iter().filter(|it| it.is_down() && it.ports().is_empty());
-    // 80 and 443 belong to a proxy, which is not the service's own container.
-    let by_port = || match tenant.port {
-        Some(80 | 443) => only(all.iter().filter(is_alike).collect()),
-        _ if at_port.is_empty() => only(portless().filter(is_alike).collect()),
-        _ => only(at_port.clone())
-            .or_else(|| only(at_port.iter().copied().filter(is_alike).collect())),
+    let alike = || all.iter().filter(|it| it.is_like(tenant.service));
+    let at_port =
+        || all.iter().filter(|it| tenant.port.is_some_and(|port| it.ports().contains(&port)));
+    let is_at_port =
+        |it: &&Container| at_port().any(|owner| owner.id == it.id || it.borrows_network_of(owner));
+    let guess = match tenant.port {
+        // These belong to a proxy, which is not the service's own container.
+        Some(80 | 443) => only(alike().collect()),
+        // An older API gives no ports for a container that is down.
+        _ if at_port().next().is_none() => {
+            only(alike().collect()).filter(|it| it.is_down() && it.ports().is_empty())
+        }
+        _ => only(alike().filter(is_at_port).collect()).or_else(|| only(at_port().collect())),
     };
-    called(&tenant.host).or_else(by_port).map(|container| (container, true))
+    called(&tenant.host).or(guess).map(|container| (container, true))
 }
 
 /// Each one's source, and whether it is a guess.
@@ -104,17 +103,36 @@ async fn on_host(host: Arc<Instance>, down: Arc<[String]>) -> Result<Vec<(String
     let all = match containers::read(&host).await {
         Ok(all) => all.data.rows,
         Err(_) if array::state(&host).await? != "started" => {
+            let finding =
+                format!("The array on {} is not started, so no container runs there.", host.source);
+            let outage = without_container(finding, Next::on(&host, "array", json!({})));
             return Ok(tenants
-                .map(|tenant| (tenant.source.clone(), without_array(&host, tenant)))
+                .map(|it| {
+                    (
+                        it.source.clone(),
+                        Outage { is_guess: it.container.is_none(), ..outage.clone() },
+                    )
+                })
                 .collect());
         }
         Err(error) => return Err(error),
     };
-    let homes = tenants.filter_map(|tenant| Some((tenant, home(tenant, &all)?)));
-    let told = homes.map(async |(tenant, (home, is_guess))| {
-        (tenant.source.clone(), of_container(&host, tenant, home, is_guess).await)
+    let told = tenants.map(async |tenant| {
+        let outage = match (home(tenant, &all), &tenant.container) {
+            (Some((home, is_guess)), _) => of_container(&host, tenant, home, is_guess).await,
+            (None, Some(name)) => {
+                let finding =
+                    format!("{} has no container called {}.", host.source, text::quoted(name));
+                Outage {
+                    is_guess: true,
+                    ..without_container(finding, Next::on(&host, "containers", json!({})))
+                }
+            }
+            (None, None) => return None,
+        };
+        Some((tenant.source.clone(), outage))
     });
-    Ok(join_all(told).await)
+    Ok(join_all(told).await.into_iter().flatten().collect())
 }
 
 async fn of_container(
@@ -152,21 +170,20 @@ async fn of_container(
         is_guess,
         last_log_lines: lines
             .and_then(|lines| unless_empty(lines.into_iter().map(shortened).collect())),
-        fix: (!is_up && !host.is_read_only()).then(start),
+        // A port alone is too little to start a stranger's container on.
+        fix: (!is_up && !host.is_read_only() && (!is_guess || container.is_like(tenant.service)))
+            .then(start),
     }
 }
 
-fn without_array(host: &Instance, tenant: &Tenant) -> Outage {
+fn without_container(finding: String, look: Next) -> Outage {
     Outage {
-        finding: format!(
-            "The array on {} is not started, so no container runs there.",
-            host.source
-        ),
-        name: tenant.container.clone(),
+        finding,
+        name: None,
         state: None,
         status: None,
-        is_guess: tenant.container.is_none(),
+        is_guess: false,
         last_log_lines: None,
-        fix: Some(Next::on(host, "array", json!({}))),
+        fix: Some(look),
     }
 }

@@ -166,10 +166,7 @@ fn stopping_resetting_and_correcting_are_destructive_plans_and_the_rest_are_not(
         let first = client.call(&tool, arguments.clone());
         assert_eq!(first["needs_confirm"] == true, asks, "{arguments}: {first}");
         let done = if asks { client.call(&tool, confirmed(&arguments, &first)) } else { first };
-        assert_has(
-            &done,
-            json!({ "changed": true, if verb == "parity_control" { "status" } else { "state" }: state }),
-        );
+        assert_has(&done, json!({ "changed": true, "state": state }));
     }
     assert_eq!(client.call("unraid.container_control", control("plex", "stop"))["changed"], false);
     assert_eq!(world.demo.writes().len(), 14);
@@ -284,4 +281,23 @@ fn the_server_has_a_prompt_only_where_it_is_configured() {
     assert_says(text(&steps), &["unraid.array"]);
     world.variables.retain(|name, _| !name.starts_with("UNRAID"));
     assert!(summary(&world)["error"].is_object());
+}
+
+#[test]
+fn cancelling_a_rebuild_is_destructive_and_a_request_is_not_yet_a_change() {
+    let world = World::new();
+    let mut client = world.stdio(&[]);
+    client.call("unraid.parity_control", json!({ "operation": "start" }));
+    world.demo.patch("unraid", "hardware/disk2", json!({ "status": "DISK_INVALID" }));
+    let cancel = json!({ "operation": "cancel" });
+    let plan = client.call("unraid.parity_control", cancel.clone());
+    let accepted = json!({ "data": { "parityCheck": { "cancel": [] } } }).to_string();
+    world.demo.fault_method(
+        "unraid",
+        "WRITE",
+        json!({ "kind": "reply", "status": 200, "body": accepted }),
+    );
+    let answer = client.call("unraid.parity_control", confirmed(&cancel, &plan));
+    assert_has(&answer, json!({ "state": "running", "changed": false }));
+    assert_says(text(&answer["hint"]), &["not there yet"]);
 }

@@ -68,6 +68,8 @@ fn a_document_has_limits_on_its_size_and_depth() {
         (format!("{{ ...F0 }} {doubling} fragment F40 on Query {{ online }}"), "500 fields"),
         (format!("{{ {} }}", "online ".repeat(2000)), "10000"),
         ("{ online".into(), "not GraphQL"),
+        ("{ a(b: \"\"\"\n a\n\u{a0}b\n\"\"\") }".into(), "`variables`"),
+        (r#"{ a(b: "  c\n") }"#.into(), "`variables`"),
     ] {
         assert_error(&query(&mut client, &document), "invalid_arguments", &[words]);
     }
@@ -175,4 +177,24 @@ fn a_mutation_that_fails_after_another_has_an_unknown_outcome() {
         "outcome_unknown",
         &["No such container"],
     );
+}
+
+#[test]
+fn a_plan_shows_where_data_goes_and_an_error_quotes_no_secret() {
+    let world = World::new();
+    let variables = json!({ "i": { "tokenEndpoint": "https://sso.example/", "parameters": { "host": "backup.example", "pass": "hun\"ter2" } } });
+    let arguments = json!({ "document": "mutation ($i: JSON!) { updateSettings(input: $i) { warnings } }", "variables": variables });
+    let reply =
+        json!({ "errors": [{ "message": format!("Variable got invalid value {variables}") }] });
+    world.demo.fault_method(
+        "unraid",
+        "WRITE",
+        json!({ "kind": "reply", "status": 400, "body": reply.to_string() }),
+    );
+    let mut client = world.stdio(&[]);
+    let plan = client.call("unraid.mutate", arguments.clone());
+    assert_says(text(&plan["summary"]), &["sso.example", "backup.example"]);
+    let refusal = client.call("unraid.mutate", confirmed(&arguments, &plan));
+    assert_error(&refusal, "upstream_bad_request", &["invalid value"]);
+    assert!(!format!("{plan}{refusal}").contains("ter2"), "{plan}{refusal}");
 }

@@ -110,3 +110,52 @@ fn triage_names_the_pool_and_the_share_that_are_full() {
         .map(|kind| format!("On unraid, the {kind} \"anime\" has 1.0 GB free of 2.0 TB."));
     assert_has(row, json!({ "problem": "no_space", "full_storage": full }));
 }
+
+#[test]
+fn a_disk_that_the_api_no_longer_lists_and_what_cannot_be_read_are_not_well() {
+    let world = World::new();
+    world.demo.patch(
+        "unraid",
+        "hardware/disk2",
+        json!({ "status": "DISK_NP_DSBL", "device": null }),
+    );
+    world.demo.patch("unraid", "hardware/disk1", json!({ "status": null }));
+    world.demo.patch("unraid", "settings", json!({ "forbidden": ["upsDevices"] }));
+    let health = health_of(&mut world.stdio(&[]), "unraid");
+    assert_has(
+        &health["warnings"][0],
+        json!({ "level": "error", "message": "1 disk dropped out of the array." }),
+    );
+    assert_says(&health["warnings"].to_string(), &["has no status", "may not read the UPS"]);
+}
+
+#[test]
+fn a_guess_follows_a_borrowed_network_and_starts_no_stranger() {
+    let mut world = World::new();
+    stop(&world, "sonarr");
+    let port = url::Url::parse(world.demo.url("sonarr")).unwrap().port().unwrap();
+    let container = |name: &str, state: &str, network: &str, port: u16| json!({ "id": name, "names": [name], "state": state, "hostConfig": { "networkMode": network }, "templatePorts": [{ "publicPort": port }] });
+    let vpn = [
+        container("vpn", "RUNNING", "bridge", port),
+        container("sonarr", "EXITED", "container:vpn", 1),
+    ];
+    for (containers, name, offers_start) in [
+        (json!(vpn), "sonarr", true),
+        (json!([container("wiki", "EXITED", "bridge", port)]), "wiki", false),
+    ] {
+        world.demo.heal("unraid");
+        world.demo.reply(
+            "unraid",
+            "*",
+            200,
+            &json!({ "data": { "docker": { "containers": containers } } }),
+        );
+        let health = health_of(&mut world.stdio(&[]), "sonarr");
+        assert_eq!(
+            (text(&health["container"]["name"]), health["next"].is_array()),
+            (name, offers_start)
+        );
+    }
+    let mistyped = health_of(&mut world.set("SONARR_CONTAINER", "sonar").stdio(&[]), "sonarr");
+    assert_says(text(&mistyped["container"]["finding"]), &["no container called \"sonar\""]);
+}

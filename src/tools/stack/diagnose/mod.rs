@@ -66,6 +66,7 @@ async fn diagnose(stack: Arc<Stack>, arguments: Arguments) -> Result<Diagnosis> 
     let found = find::work(&stack, &question, &mut case.failures).await?;
     let (mut rows, is_whole) = match &found.work {
         Some(work) => case.of_work(work, &found).await?,
+        None if found.blind.is_some() => (vec![Row::blind(&found.unread)], false),
         None => {
             let requests = &Requests::default();
             let absence = Absence { unread: &found.unread, focus: None, servers: &[], requests };

@@ -145,6 +145,14 @@ impl Row {
         Self::of_report(&instance.source, subject, report, vec![check_health()])
     }
 
+    /// For when nothing that could have it answers.
+    pub fn blind(unread: &[String]) -> Self {
+        let report =
+            Report::only(Verdict::Unknown, &format!("Could not read {}.", unread.join(", ")));
+        let report = Report { unread: unread.to_vec(), ..report };
+        Self::of_report("stack", Subject::default(), report, vec![check_health()])
+    }
+
     fn of_report(source: &str, subject: Subject, report: Report, next: Vec<Next>) -> Self {
         let Report { verdict, certain, problem, evidence, .. } = report;
         let (gaps, unread) = (unless_empty(report.gaps), unless_empty(report.unread));
