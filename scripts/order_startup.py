@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Rewrites build/startup.ld, which keeps the code that start-up runs together in the binary.
+"""Rewrites build/startup.ld, which keeps together the code that start-up and a search run.
 
 Linux maps a program 64 kB or more at a time, so a thousand scattered functions cost half of it in
 idle memory. Needs valgrind, and a release build with its symbols:
@@ -14,23 +14,22 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from bench.servers import MAIN_SERVICES
-from harness import connect
+from harness import connect, demo_stack
 
 SCRIPT = Path(__file__).parents[1] / "build/startup.ld"
 # It differs from one build to the next.
 HASH = re.compile(r"17h[0-9a-f]{16}E.*")
 
 
-def functions_run(binary: Path) -> set[str]:
-    unused = {"URL": "http://127.0.0.1:1", "API_KEY": "never-sent"}
-    stack = {f"{app.upper()}_{name}": it for app in MAIN_SERVICES for name, it in unused.items()}
+def functions_run(binary: Path, stack: dict[str, str], *, searches: bool) -> set[str]:
     with tempfile.TemporaryDirectory() as folder:
         profile = Path(folder) / "profile"
         options = ["--demangle=no", "--compress-strings=no", f"--callgrind-out-file={profile}"]
         command = ["valgrind", "--tool=callgrind", *options, str(binary), "serve"]
         with connect(command, stack) as client:
             client.request("tools/list", {})
+            if searches:
+                client.call("radarr.movie_search", query="The Matrix", limit=25)
         return set(re.findall(r"^fn=([^'\n]+)", profile.read_text(), re.MULTILINE))
 
 
@@ -39,8 +38,12 @@ def patterns(binary: Path) -> list[str]:
     table = subprocess.run(["nm", binary], check=True, capture_output=True, text=True).stdout
     symbols = set(re.findall(r" [tT] (\S+)$", table, re.MULTILINE))
     namesakes = Counter(HASH.sub("17h", symbol) for symbol in symbols)
-    stems = {HASH.sub("17h", symbol) for symbol in functions_run(binary) & symbols}
-    return sorted(stems, key=lambda stem: (namesakes[stem] > 1, stem))
+    with demo_stack(binary) as stack:
+        start, search = (
+            {HASH.sub("17h", it) for it in functions_run(binary, stack, searches=searches) & symbols}
+            for searches in (False, True)
+        )
+    return sorted(start | search, key=lambda it: (it not in start, namesakes[it] > 1, it))
 
 
 def main() -> None:

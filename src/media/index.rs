@@ -24,14 +24,10 @@ pub struct Match<'a, T> {
 
 #[derive(Debug)]
 pub struct Index<T> {
-    entries: Vec<Entry<T>>,
+    items: Vec<T>,
+    /// Each item's place among `names`. Apart from the items, so that a search need not read those.
+    spans: Vec<Range<usize>>,
     names: Names,
-}
-
-#[derive(Debug)]
-struct Entry<T> {
-    item: T,
-    names: Range<usize>,
 }
 
 /// Every item's names in one place, so that a search reads memory in order. Those of a removed
@@ -54,7 +50,7 @@ struct Name {
 
 impl<T> Default for Index<T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), names: Names::default() }
+        Self { items: Vec::new(), spans: Vec::new(), names: Names::default() }
     }
 }
 
@@ -62,21 +58,26 @@ impl<T: Searchable> Index<T> {
     pub fn insert<'a>(&mut self, item: T, other_titles: impl IntoIterator<Item = &'a str>) {
         let first = self.names.all.len();
         self.names.add_title(item.title(), false);
-        other_titles.into_iter().for_each(|title| self.names.add_title(title, true));
-        self.entries.push(Entry { item, names: first..self.names.all.len() });
+        // A title is mostly its own original title too.
+        let others = other_titles.into_iter().filter(|title| *title != item.title());
+        others.for_each(|title| self.names.add_title(title, true));
+        self.spans.push(first..self.names.all.len());
+        self.items.push(item);
     }
 
     pub fn remove_where(&mut self, gone: impl Fn(&T) -> bool) {
-        self.entries.retain(|entry| !gone(&entry.item));
+        let mut items = self.items.iter();
+        self.spans.retain(|_| !items.next().is_some_and(&gone));
+        self.items.retain(|item| !gone(item));
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &T> {
-        self.entries.iter().map(|entry| &entry.item)
+        self.items.iter()
     }
 
     /// For changing anything but an item's names, which are not read again.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.entries.iter_mut().map(|entry| &mut entry.item)
+        self.items.iter_mut()
     }
 
     /// Best first; among equals the newest, then the first inserted. `year` is a filter that works
@@ -134,15 +135,11 @@ impl<T: Searchable> Index<T> {
             .filter_map(|reading| Some((Pattern::new(reading, allow_typos)?, reading.year)))
             .collect();
         let mut buffer = Vec::new();
-        let ranked = self.entries.iter().filter_map(|entry| {
-            let item = &entry.item;
+        let ranked = self.items.iter().zip(&self.spans).filter_map(|(item, span)| {
             let filter_is_off = is_year_off(item.year(), year)?;
             let ranks = patterns.iter().filter_map(|(pattern, typed_year)| {
                 let year_is_off = is_year_off(item.year(), *typed_year)? || filter_is_off;
-                Some(Rank {
-                    year_is_off,
-                    ..self.names.rank(entry.names.clone(), pattern, &mut buffer)?
-                })
+                Some(Rank { year_is_off, ..self.names.rank(span.clone(), pattern, &mut buffer)? })
             });
             Some(Match { item, rank: ranks.min()? })
         });

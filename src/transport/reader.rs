@@ -40,7 +40,7 @@ impl Reader {
     pub async fn fold<O, T, C>(&self, operation: &O, add: impl Fn(&mut C, T)) -> Result<(C, usize)>
     where
         O: Read<Reply = Rows<T>>,
-        T: DeserializeOwned,
+        T: DeserializeOwned + Send + 'static,
         C: Default,
     {
         let attempt = || async {

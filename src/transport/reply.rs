@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use reqwest::Response;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use tokio::sync::SemaphorePermit;
+use tokio::sync::{SemaphorePermit, mpsc};
 
 use super::dialect;
 use super::fault::Fault;
@@ -17,6 +17,7 @@ use crate::service::Api;
 
 const LARGEST_BODY: usize = 64 << 20;
 const LARGEST_STREAM: usize = 1 << 30;
+const CHUNKS_AHEAD: usize = 2;
 const LARGEST_ERROR: usize = 64 << 10;
 
 pub struct Reply<'a> {
@@ -37,20 +38,38 @@ impl<'a> Reply<'a> {
         Self { api, response, longest_pause, received: 0, _in_flight: permit }
     }
 
-    pub async fn json<T: DeserializeOwned>(mut self) -> Result<T, Fault> {
+    /// Whatever does not depend on `T` is in [`Self::text`], so that it is compiled once.
+    pub async fn json<T: DeserializeOwned>(self) -> Result<T, Fault> {
+        let Text { body, as_word } = self.text().await?;
+        let word = as_word.and_then(|word| serde_json::from_str(&word).ok());
+        word.map_or_else(
+            || serde_json::from_str(&body).map_err(|error| unreadable(&body, &error)),
+            Ok,
+        )
+    }
+
+    async fn text(mut self) -> Result<Text, Fault> {
         // Plex answers a write with an empty body that it calls HTML.
         if self.api != Api::Plex {
             self.refuse_web_page()?;
         }
         let body = self.body(LARGEST_BODY).await?;
-        if !body.trim_ascii().is_empty() {
-            self.refuse_web_page()?;
+        // It reads as `null`, which suits only an operation that returns nothing.
+        if body.trim_ascii().is_empty() {
+            return Ok(Text { body: "null".into(), as_word: None });
+        }
+        self.refuse_web_page()?;
+        if let Some(refusal) = dialect::refusal(self.api, &body) {
+            return Err(refusal);
+        }
+        if body.trim_ascii().starts_with(b"<") {
+            return Err(Fault::WebPage);
         }
         let word = dialect::plain_word(self.api, self.header(CONTENT_TYPE), &body);
-        if let Some(reply) = word.and_then(|word| T::deserialize(Value::from(word)).ok()) {
-            return Ok(reply);
-        }
-        dialect::refusal(self.api, &body).map_or_else(|| decode(&body), Err)
+        let as_word = word.map(|word| Value::from(word).to_string());
+        let body = String::from_utf8(body)
+            .unwrap_or_else(|not| String::from_utf8_lossy(not.as_bytes()).into());
+        Ok(Text { body, as_word })
     }
 
     /// Each `name=value` that it sets.
@@ -60,16 +79,43 @@ impl<'a> Reply<'a> {
     }
 
     /// Hands each row of a list to `each` as it arrives, and returns how many were unreadable.
-    pub async fn rows<T: DeserializeOwned>(
+    ///
+    /// Decoding is more than half of the work, so it has a thread of its own. Meanwhile this one
+    /// deals with the rows before, receives what comes after, and serves other calls.
+    pub async fn rows<T: DeserializeOwned + Send + 'static>(
         mut self,
         mut each: impl FnMut(T),
     ) -> Result<usize, Fault> {
         self.refuse_web_page()?;
-        let mut stream = RowStream::new(LARGEST_BODY);
-        while let Some(chunk) = self.chunk(LARGEST_STREAM).await? {
-            stream.feed(&chunk, &mut each)?;
-        }
-        stream.finish(&mut each)
+        let (chunks, mut arrived) = mpsc::channel::<Bytes>(CHUNKS_AHEAD);
+        let (decoded, mut batches) = mpsc::channel(CHUNKS_AHEAD);
+        let decoder = tokio::task::spawn_blocking(move || {
+            let (mut stream, mut rows) = (RowStream::new(LARGEST_BODY), Vec::new());
+            // If nobody listens any more, no further chunk comes either.
+            let pass_on = |rows: &mut Vec<T>| drop(decoded.blocking_send(std::mem::take(rows)));
+            while let Some(chunk) = arrived.blocking_recv() {
+                stream.feed(&chunk, &mut |row| rows.push(row))?;
+                pass_on(&mut rows);
+            }
+            let skipped = stream.finish(&mut |row| rows.push(row));
+            pass_on(&mut rows);
+            skipped
+        });
+        let receive = async move {
+            while let Some(chunk) = self.chunk(LARGEST_STREAM).await? {
+                if chunks.send(chunk).await.is_err() {
+                    break;
+                }
+            }
+            Ok(())
+        };
+        let hand_out = async {
+            while let Some(rows) = batches.recv().await {
+                rows.into_iter().for_each(&mut each);
+            }
+        };
+        tokio::join!(receive, hand_out).0?;
+        decoder.await.unwrap_or_else(|panic| Err(Fault::Unreadable(panic.to_string())))
     }
 
     pub async fn into_fault(mut self) -> Fault {
@@ -119,27 +165,37 @@ impl<'a> Reply<'a> {
     }
 }
 
-/// An empty body reads as `null`, which suits only an operation that returns nothing.
-fn decode<T: DeserializeOwned>(body: &[u8]) -> Result<T, Fault> {
-    let json = match body.trim_ascii() {
-        [] => b"null",
-        [b'<', ..] => return Err(Fault::WebPage),
-        json => json,
-    };
-    serde_json::from_slice(json).map_err(|error| {
-        if error.is_eof() {
-            return Fault::CutOff;
-        }
-        // Read again only now, since tracking the path is slow. serde's own text would quote values.
-        let again = serde_path_to_error::deserialize::<_, T>(
-            &mut serde_json::Deserializer::from_slice(json),
-        );
-        Fault::Unreadable(match again.err().map(|error| error.path().to_string()) {
-            Some(path) if error.is_data() && path != "." => format!("`{path}` has another type"),
-            _ if error.is_data() => "it has another shape".into(),
-            _ => "it is not JSON".into(),
-        })
+struct Text {
+    body: String,
+    /// The body as a JSON string, where it may be a bare word.
+    as_word: Option<String>,
+}
+
+/// serde's own text would quote values.
+fn unreadable(json: &str, error: &serde_json::Error) -> Fault {
+    if error.is_eof() {
+        return Fault::CutOff;
+    }
+    Fault::Unreadable(match path_to(json, error).filter(|path| path != ".") {
+        _ if !error.is_data() => "it is not JSON".into(),
+        Some(path) => format!("`{path}` has another type"),
+        None => "it has another shape".into(),
     })
+}
+
+/// Spoils the value at which `error` arose, and sees where plain JSON then fails. Tracking the path
+/// in each type's own decoder would double their code.
+fn path_to(json: &str, error: &serde_json::Error) -> Option<String> {
+    let line_start: usize =
+        json.split_inclusive('\n').take(error.line().checked_sub(1)?).map(str::len).sum();
+    let before = json.get(..json.floor_char_boundary(line_start + error.column()))?;
+    let before =
+        before.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "\".+-[{".contains(c));
+    let spoilt = format!("{before}\u{1}");
+    let again = serde_path_to_error::deserialize::<_, Value>(
+        &mut serde_json::Deserializer::from_str(&spoilt),
+    );
+    Some(again.err()?.path().to_string())
 }
 
 /// What an error body says, in any of the services' shapes. Stack traces are left behind.
@@ -172,4 +228,21 @@ fn retry_after(header: &str) -> Option<Duration> {
         let at = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(header).ok()?;
         Some(Timestamp::now().duration_until(at).try_into().unwrap_or_default())
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::*;
+
+    #[test]
+    fn a_value_of_another_type_is_named_by_its_path() {
+        for value in ["7", "-1.5e3", "\"x y\"", "\"\"", "\"é\"", "null", "[]", "{\"c\": 1}"] {
+            let json = format!("{{\"a\": [{{\"z\": true}},\n {{\"b\":{value}, \"y\": true}}]}}");
+            let error = serde_json::from_str::<HashMap<String, Vec<HashMap<String, bool>>>>(&json)
+                .unwrap_err();
+            assert_eq!(path_to(&json, &error).as_deref(), Some("a[1].b"), "{value}");
+        }
+    }
 }

@@ -63,7 +63,10 @@ impl RowStream {
     fn drain<T: DeserializeOwned>(&mut self, each: &mut impl FnMut(T)) -> Result<(), Fault> {
         use Expecting::{Array, Comma, FirstRow, Nothing, Row};
         // Checked once here, serde_json need not check each string.
-        let text = whole_characters(&mut self.buffer);
+        let text = match simdutf8::basic::from_utf8(&self.buffer) {
+            Ok(text) => text,
+            Err(_) => whole_characters(&mut self.buffer),
+        };
         let mut rest = text.trim_ascii_start();
         while let Some(byte) = rest.bytes().next() {
             let after_byte = rest.get(1..).unwrap_or_default();

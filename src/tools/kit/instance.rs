@@ -124,7 +124,7 @@ impl Instance {
     ) -> Result<Shelf<U>>
     where
         O: Read<Reply = Rows<T>>,
-        T: DeserializeOwned,
+        T: DeserializeOwned + Send + 'static,
     {
         let (mut shelf, undecodable) = self.fold(operation, shelve).await?;
         shelf.skipped += undecodable;
@@ -135,7 +135,7 @@ impl Instance {
     pub async fn fold<O, T, C>(&self, operation: O, add: impl Fn(&mut C, T)) -> Result<(C, usize)>
     where
         O: Read<Reply = Rows<T>>,
-        T: DeserializeOwned,
+        T: DeserializeOwned + Send + 'static,
         C: Default,
     {
         let outcome = self.vouch_for(self.reader.fold(&operation, add).await).await?;
