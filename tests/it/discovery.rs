@@ -166,7 +166,7 @@ fn prompts_name_only_tools_that_are_allowed() {
     let prompts = client.request("prompts/list", json!({}))["result"]["prompts"].clone();
     assert_has(
         &prompts,
-        json!([{ "name": "stack_summary" }, { "name": "week_ahead" }, { "name": "add_title" }, { "name": "work_on_problems" }]),
+        json!([{ "name": "stack_summary" }, { "name": "server_summary" }, { "name": "week_ahead" }, { "name": "add_title" }, { "name": "work_on_problems" }]),
     );
     for prompt in list(&prompts) {
         let got = client.request(
@@ -189,7 +189,7 @@ fn prompts_name_only_tools_that_are_allowed() {
             &world.stdio(&["--read-only"]).request("prompts/list", json!({}))["result"]["prompts"]
         )
         .len(),
-        2
+        3
     );
 }
 
