@@ -30,7 +30,7 @@ pub fn run(flags: &Flags, name: String, Given { arguments, yes }: Given) -> Outc
     let Ready { config, pipeline, .. } = setup::for_command(flags)?;
     let consent = if yes { Consent::Given } else { Consent::ByToken };
     let spelling = config.server.tool_names.for_client("");
-    let call = Call { tool: name, arguments, consent, spelling, progress: None };
+    let call = Call::new(name, arguments, consent).spelled(spelling);
     let envelope = block_on(show::while_spinning(pipeline.call(call)))?;
     show::print(&envelope.json)?;
     Ok(envelope.ok)

@@ -105,7 +105,5 @@ async fn status(pipeline: &Arc<Pipeline>, id: &str) -> Envelope {
 }
 
 async fn read(pipeline: &Arc<Pipeline>, tool: &str, arguments: Value) -> Envelope {
-    let arguments = serde_json::from_value(arguments).unwrap_or_default();
-    let (consent, spelling) = (Consent::ByToken, Spelling::Dotted);
-    pipeline.call(Call { tool: tool.into(), arguments, consent, spelling, progress: None }).await
+    pipeline.call(Call::new(tool, arguments, Consent::ByToken)).await
 }

@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use serde_json::{Map, Value};
+use serde_json::json;
 
 use super::setup::{self, Ready, block_on};
 use super::{Outcome, show, tool};
 use crate::config::{self, Flags};
 use crate::pipeline::{Call, Consent, RUN_SCRIPT};
-use crate::spelling::Spelling;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -32,17 +31,8 @@ pub fn run(flags: &Flags, Arguments { code, input, yes }: Arguments) -> Outcome 
         _ => code,
     };
     let Ready { pipeline, .. } = setup::for_command(flags)?;
-    let call = Call {
-        tool: RUN_SCRIPT.into(),
-        arguments: Map::from_iter([
-            ("code".into(), code.into()),
-            ("input".into(), Value::from(input)),
-        ]),
-
-        consent: if yes { Consent::Given } else { Consent::CanAsk },
-        spelling: Spelling::Dotted,
-        progress: None,
-    };
+    let consent = if yes { Consent::Given } else { Consent::CanAsk };
+    let call = Call::new(RUN_SCRIPT, json!({ "code": code, "input": input }), consent);
     let envelope = block_on(tool::call_and_ask(&pipeline, call))?;
     show::print(&envelope.json)?;
     Ok(envelope.ok)

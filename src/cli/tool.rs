@@ -112,14 +112,9 @@ pub fn run(flags: &Flags, group: &str, matches: &ArgMatches, json: bool) -> Outc
     let Some((verb, matches)) = matches.subcommand() else { return Ok(false) };
     let name = format!("{group}.{}", verb.replace('-', "_"));
     let Ready { pipeline, .. } = setup::for_command(flags)?;
-    let call = Call {
-        arguments: arguments(&name, matches),
-        tool: name,
-
-        consent: if matches.get_flag(YES) { Consent::Given } else { Consent::CanAsk },
-        progress: None,
-        spelling: if json { Spelling::Dotted } else { Spelling::Command },
-    };
+    let consent = if matches.get_flag(YES) { Consent::Given } else { Consent::CanAsk };
+    let spelling = if json { Spelling::Dotted } else { Spelling::Command };
+    let call = Call::new(&name, arguments(&name, matches), consent).spelled(spelling);
     let envelope = block_on(call_and_ask(&pipeline, call))?;
     if json {
         show::print(&envelope.json)?;

@@ -137,14 +137,9 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
-        let call = Call {
-            consent: elicitation::consent(&request, &context),
-            tool: request.name.into(),
-            arguments: request.arguments.unwrap_or_default(),
-
-            spelling: self.spelling(&context),
-            progress: None,
-        };
+        let consent = elicitation::consent(&request, &context);
+        let call = Call::new(request.name, request.arguments.unwrap_or_default(), consent)
+            .spelled(self.spelling(&context));
         let pipeline = self.pipeline(&context)?;
         let mut envelope = Self::run(&pipeline, call.clone(), &context).await;
         if let Some(token) = envelope.prompt.take() {

@@ -149,7 +149,7 @@ impl Pipeline {
     async fn verify(&self, sent: &[Order], last_result: &Value) -> Option<bool> {
         for order in sent {
             let tool = &self.entry(order).ok()?.tool;
-            if let (Some(proof), 1) = (tool.proof, sent.len()) {
+            if let (Some(proof), 1) = (tool.handling.proof, sent.len()) {
                 return proof(last_result);
             }
             if !tool.idempotent {

@@ -19,8 +19,6 @@ pub const LONGEST_DOCUMENT: usize = 12_000;
 /// The report's link. Its text was scrubbed before it was percent-encoded, and would be mangled now.
 const REPORT_LINK: &str = "issue_url";
 const MOST_CANDIDATES: usize = 50;
-/// They have limits of their own, and keep their nulls, lines and names.
-const SCRIPT_OUTPUT: [&str; 3] = ["result", "artifacts", "logs"];
 
 pub struct Envelope {
     pub ok: bool,
@@ -31,7 +29,13 @@ pub struct Envelope {
 }
 
 impl Envelope {
-    pub fn new(outcome: Result<Value>, redactor: &Redactor, spelling: Spelling) -> Self {
+    /// The `verbatim` fields are scrubbed, and otherwise left as they are.
+    pub fn new(
+        outcome: Result<Value>,
+        verbatim: &[&str],
+        redactor: &Redactor,
+        spelling: Spelling,
+    ) -> Self {
         let ok = outcome.is_ok();
         let mut fields = Map::from_iter([("ok".to_owned(), ok.into())]);
         match outcome {
@@ -48,9 +52,8 @@ impl Envelope {
 
         let prompt =
             fields.shift_remove(PROMPT_TOKEN).and_then(|token| Some(token.as_str()?.to_owned()));
-        let is_script = fields.contains_key("artifacts");
-        let output = SCRIPT_OUTPUT.iter().filter(|_| is_script);
-        let output: Vec<_> = output.filter_map(|name| fields.shift_remove_entry(*name)).collect();
+        let verbatim: Vec<_> =
+            verbatim.iter().filter_map(|name| fields.shift_remove_entry(*name)).collect();
         fields.retain(|_, value| !value.is_null());
         for (name, value) in &mut fields {
             match value {
@@ -65,7 +68,7 @@ impl Envelope {
         }
         respell(&mut fields, spelling);
         fit(&mut fields);
-        fields.extend(output.into_iter().map(|(name, it)| (name, redactor.scrub_json(it))));
+        fields.extend(verbatim.into_iter().map(|(name, it)| (name, redactor.scrub_json(it))));
         Self { ok, json: fields.into(), prompt }
     }
 }

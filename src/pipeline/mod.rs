@@ -5,9 +5,11 @@ mod approve;
 mod arguments;
 mod audit;
 mod batch;
+mod call;
 mod catalogue;
 mod confirm;
 mod envelope;
+mod gate;
 mod limits;
 mod offer;
 mod order;
@@ -30,6 +32,7 @@ use futures_util::future::BoxFuture;
 use serde_json::{Map, Value, json};
 
 use self::batch::Batch;
+pub use self::call::Call;
 pub use self::catalogue::RUN_SCRIPT;
 use self::catalogue::{Catalogue, Entry};
 use self::confirm::CONFIRM_TOKEN;
@@ -75,15 +78,6 @@ enum Job<'a> {
     /// With the fields that the answer has besides.
     Propose(Draft, Map<String, Value>),
     Script(Map<String, Value>),
-}
-
-#[derive(Clone)]
-pub struct Call {
-    pub tool: String,
-    pub arguments: Map<String, Value>,
-    pub consent: Consent,
-    pub spelling: Spelling,
-    pub progress: progress::Listener,
 }
 
 impl Pipeline {
@@ -154,14 +148,18 @@ impl Pipeline {
 
     pub async fn call(self: &Arc<Self>, call: Call) -> Envelope {
         let spelling = call.spelling;
-        let outcome = self.start(call).await;
+        let (outcome, verbatim) = match self.resolve(call).await {
+            Ok((tool, call)) => (self.start(tool, call).await, tool.handling.verbatim),
+            Err(error) => (Err(error), Default::default()),
+        };
         self.stack.calls.fetch_add(1, Relaxed);
         self.stack.failed_calls.fetch_add(outcome.is_err().into(), Relaxed);
-        self.envelope(outcome, spelling)
+        Envelope::new(outcome, verbatim, &self.stack.redactor, spelling)
     }
 
+    /// For an answer that is no tool's.
     pub fn envelope(&self, outcome: Result<Value>, spelling: Spelling) -> Envelope {
-        Envelope::new(outcome, &self.stack.redactor, spelling)
+        Envelope::new(outcome, &[], &self.stack.redactor, spelling)
     }
 
     /// Refuses new writes, and waits for those that have started.
@@ -169,9 +167,7 @@ impl Pipeline {
         self.shared.running.finish_writes().await;
     }
 
-    async fn start(self: &Arc<Self>, call: Call) -> Result<Value> {
-        let call = self.unwrap_relay(call).await?;
-        let tool = &self.find(&call.tool)?.tool;
+    async fn start(self: &Arc<Self>, tool: &Tool, call: Call) -> Result<Value> {
         let run = |mut call: Call| {
             progress::reported_to(call.progress.take(), Arc::clone(self).run(call))
         };
@@ -227,7 +223,7 @@ impl Pipeline {
                 let result = run(Arc::clone(&seat.instance), arguments.into()).await?;
                 let only_proposes = self.caller().scope == Scope::Propose
                     && policy::permit(&self.stack.policy, seat, Tier::Write).is_ok();
-                match tool.previews.filter(|_| only_proposes) {
+                match tool.handling.previews.filter(|_| only_proposes) {
                     Some(verb) => park::of_preview(&seat.instance, verb, result),
                     None => Job::Done(result),
                 }

@@ -32,7 +32,7 @@ impl Order {
 
     /// Its tool is one of those that only scripts have.
     pub fn is_raw(&self) -> bool {
-        self.was_raw && self.tool.contains(".api_")
+        self.was_raw && raw::declares(&self.tool)
     }
 }
 

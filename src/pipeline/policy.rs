@@ -37,7 +37,7 @@ pub fn permit_any<'a>(
     seats: impl Iterator<Item = &'a Seat>,
     tool: &Tool,
 ) -> Option<Result<()>> {
-    let is_on = |seat: &Seat| tool.opt_in.map_or(Ok(()), |is_on| is_on(&seat.instance));
+    let is_on = |seat: &Seat| tool.handling.opt_in.map_or(Ok(()), |is_on| is_on(&seat.instance));
     seats.map(|seat| permit(policy, seat, tool.tier).and_then(|()| is_on(seat))).reduce(Result::or)
 }
 

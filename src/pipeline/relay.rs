@@ -6,15 +6,16 @@ use serde_json::{Map, Value};
 use super::confirm::CONFIRM_TOKEN;
 use super::{Call, Pipeline, arguments, limits};
 use crate::error::{Code, Result, ToolError};
-use crate::tools::kit::Body;
+use crate::tools::kit::{Body, Tool};
 
 const ARGUMENTS: &str = "arguments";
 
 impl Pipeline {
-    pub(super) async fn unwrap_relay(&self, mut call: Call) -> Result<Call> {
+    /// The tool that is meant, and its call.
+    pub(super) async fn resolve(&self, mut call: Call) -> Result<(&Tool, Call)> {
         let relay = self.find(&call.tool)?;
         if !matches!(relay.tool.body, Body::Relay) {
-            return Ok(call);
+            return Ok((&relay.tool, call));
         }
         // The call that it carries is held to the scope.
         self.configured_for(&relay.tool)?;
@@ -44,6 +45,6 @@ impl Pipeline {
             )
         })?;
         call.arguments.extend(own.shift_remove_entry(CONFIRM_TOKEN));
-        Ok(Call { tool: target.name.clone(), ..call })
+        Ok((target, Call { tool: target.name.clone(), ..call }))
     }
 }

@@ -45,11 +45,8 @@ pub struct Schemas {
 
 impl Schemas {
     pub(super) fn listed(tool: &Tool, seats: &[&Seat]) -> Self {
-        let is_demoted = matches!(tool.body, Body::Script) && !super::writes(tool);
-        let Some(&(usual, output)) = PREPARED.get(tool.name.as_str()).filter(|_| !is_demoted)
-        else {
-            return Self::derived(tool, seats);
-        };
+        let prepared = PREPARED.get(tool.name.as_str()).filter(|_| !tool.handling.is_demoted);
+        let Some(&(usual, output)) = prepared else { return Self::derived(tool, seats) };
         let is_usual =
             !names_instance(tool, seats) && takes_token(tool, seats) == takes_token(tool, &[]);
         Self {
@@ -105,7 +102,7 @@ fn output(tool: &Tool) -> Schema {
         schema.shift_remove("required");
         add_plain(&mut schema, &CONFIRMED);
     }
-    if is_confirmed || tool.previews.is_some() {
+    if is_confirmed || tool.handling.previews.is_some() {
         add_plain(&mut schema, &PARKED);
     }
     if matches!(tool.body, Body::WriteAcross(_)) {

@@ -1,17 +1,15 @@
-//! Everything between a write tool's call and its approval. The only place that makes a `Writer`.
+//! The steps of a write, from its call to its sending. The only place that makes a `Writer`.
 
 use std::sync::Arc;
 
 use arrstack::Tier;
 use futures_util::future::BoxFuture;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::confirm::{self, Answer, Approval, Consent};
-use super::limits;
-use super::policy::{self, Gate};
+use super::confirm::{self, Consent};
+use super::gate::Gated;
 use super::seat::{self, Seat};
-use crate::caller::Scope;
-use crate::digest::digest;
+use super::{limits, policy};
 use crate::error::{Result, ToolError};
 use crate::state::Allowance;
 use crate::tools::kit::{Apply, Plan, Stack, Step, Target, Tool};
@@ -34,27 +32,6 @@ pub struct Attempt<'a> {
     pub approved_by: Option<String>,
 }
 
-/// Who has agreed so far, or who could.
-pub enum Standing {
-    Unconfirmed,
-    /// A token, which a model can send by itself.
-    Token(Approval),
-    CanAsk,
-    /// A person saw the plan.
-    Accepted(Approval),
-    /// The owner's `--yes`.
-    Given,
-}
-
-impl Standing {
-    pub fn approval(&self) -> Option<&Approval> {
-        match self {
-            Self::Token(approval) | Self::Accepted(approval) => Some(approval),
-            _ => None,
-        }
-    }
-}
-
 pub enum Checked<'a> {
     AlreadyDone(Value),
     Ready(Ready<'a>),
@@ -72,15 +49,6 @@ pub struct Ready<'a> {
     pub seats: Vec<&'a Seat>,
     pub summary: String,
     apply: Apply,
-}
-
-pub enum Gated {
-    /// With what the plan uses of the limit on deletes.
-    Open(Vec<Allowance>),
-    /// The reply that asks for confirmation.
-    Asks(Value),
-    /// It is for the owner to decide.
-    Parks,
 }
 
 pub enum Ran<'a> {
@@ -152,48 +120,6 @@ impl<'a> Attempt<'a> {
         Ok(Checked::Ready(Ready { summary: self.summary(&plan, &seats), plan, seats, apply }))
     }
 
-    /// Whether `standing` is enough for the plan, and if not, the question to ask.
-    pub async fn gate(
-        &self,
-        plan: &Plan,
-        seats: &[&Seat],
-        summary: &str,
-        standing: &Standing,
-    ) -> Result<Gated> {
-        standing.approval().map_or(Ok(()), |approval| approval.covers(plan))?;
-        confirm::refuse_if_too_long(summary)?;
-        let gate = self.gate_before(plan, seats);
-        let standing = match standing {
-            Standing::CanAsk if !self.may_prompt(seats, gate) => &Standing::Unconfirmed,
-            standing => standing,
-        };
-        let by_prompt = match (standing, gate) {
-            (Standing::Unconfirmed, Gate::Approval) => return Ok(Gated::Parks),
-            // Another process that shares the state file may have issued these.
-            (Standing::Token(_), Gate::Approval) => return Err(confirm::only_the_owner()),
-            (_, Gate::Approval) if !self.stack.caller.is_owner => {
-                return Err(confirm::only_the_owner());
-            }
-            (Standing::CanAsk, _) if self.should_ask(plan, seats) => true,
-            (Standing::CanAsk | Standing::Accepted(_) | Standing::Given, _) | (_, Gate::Open) => {
-                return Ok(Gated::Open(Vec::new()));
-            }
-            (_, Gate::Closed) => return Err(confirm::nobody_to_ask(summary)),
-            (Standing::Token(_), Gate::Token) => {
-                return limits::deletions(self.stack, plan).await.map(Gated::Open);
-            }
-            (Standing::Unconfirmed, Gate::Token) => {
-                limits::refuse(
-                    self.stack.state.check(limits::deletions(self.stack, plan).await?).await?,
-                )?;
-                false
-            }
-        };
-        confirm::issue(self.stack, &self.request(by_prompt), plan, summary, by_prompt)
-            .await
-            .map(Gated::Asks)
-    }
-
     /// For a plan that needs no confirmation, or has it.
     pub async fn carry_out(&self, ready: Ready<'_>, allowances: Vec<Allowance>) -> Result<Value> {
         let (Stack { policy, state, .. }, Ready { plan, seats, summary, apply }) =
@@ -227,80 +153,12 @@ impl<'a> Attempt<'a> {
             .ok_or_else(|| ToolError::internal("The plan names no instance."))
     }
 
-    pub async fn standing(&self, consent: Consent, token: Option<&str>) -> Result<Standing> {
-        Ok(match (consent, token) {
-            (Consent::Answered(Answer::Decline, _), _) => return Err(self.declined().await?),
-            (Consent::Answered(answer, prompt), _) => {
-                match confirm::redeem(self.stack, &prompt, &self.request(true)).await {
-                    Ok(approval) if answer == Answer::Accept => Standing::Accepted(approval),
-                    Ok(approval) if approval.was_never_seen() => Standing::Unconfirmed,
-                    Err(error) if answer == Answer::Accept => return Err(error),
-                    _ => return Err(self.declined().await?),
-                }
-            }
-            (_, Some(token)) => {
-                Standing::Token(confirm::redeem(self.stack, token, &self.request(false)).await?)
-            }
-            (Consent::Given, None) => Standing::Given,
-            (Consent::CanAsk, None) => Standing::CanAsk,
-            (Consent::ByToken, None) => Standing::Unconfirmed,
-        })
-    }
-
-    /// A person's no also voids every token that was issued for the same request.
-    async fn declined(&self) -> Result<ToolError> {
-        self.stack.state.revoke_tokens([self.request(true), self.request(false)]).await?;
-        Ok(confirm::not_accepted())
-    }
-
-    fn gate_before(&self, plan: &Plan, seats: &[&Seat]) -> Gate {
-        if self.stack.caller.scope == Scope::Propose {
-            return Gate::Approval;
-        }
-        seats
-            .iter()
-            .map(|seat| policy::gate(seat.permissions, plan.tier))
-            .max()
-            .unwrap_or(Gate::Closed)
-    }
-
-    fn may_prompt(&self, seats: &[&Seat], gate: Gate) -> bool {
-        self.stack.caller.is_owner
-            || (gate != Gate::Approval && seats.iter().all(|seat| seat.permissions.elicitation))
-    }
-
-    /// The owner is asked before any delete, even where a model would not be.
-    pub fn should_ask(&self, plan: &Plan, seats: &[&Seat]) -> bool {
-        let caller = &self.stack.caller;
-        seats.iter().any(|seat| policy::needs_confirmation(seat.permissions, plan.tier))
-            || caller.scope == Scope::Propose
-            || (caller.is_owner && plan.tier == Tier::Destructive)
-    }
-
-    /// All that a token is bound to, besides the targets. One that stands for a prompt is no
-    /// `confirm_token`, nor the reverse.
-    fn request(&self, by_prompt: bool) -> String {
-        let instances: Vec<_> = self.seats.iter().map(|seat| &seat.instance.identity).collect();
-        digest(
-            &json!([
-                *self.stack.caller.name,
-                self.tool.name,
-                instances,
-                self.arguments,
-                self.bound_to,
-                self.stack.policy.dry_run,
-                by_prompt
-            ])
-            .to_string(),
-        )
-    }
-
     /// Spells out every argument, since a client can add ones that the model never chose.
     fn summary(&self, plan: &Plan, seats: &[&Seat]) -> String {
         let given =
             self.arguments.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
         let given: Vec<_> = given.map(|(name, value)| format!("{name}={value}")).collect();
-        let arguments = if given.is_empty() || self.tool.shows_own_arguments {
+        let arguments = if given.is_empty() || self.tool.handling.shows_own_arguments {
             String::new()
         } else {
             format!(" Arguments: {}.", given.join(", "))

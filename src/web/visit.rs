@@ -18,7 +18,6 @@ use super::{Site, sign_in};
 use crate::auth::Identity;
 use crate::caller::Caller;
 use crate::pipeline::{Call, Consent, Envelope, Pipeline};
-use crate::spelling::Spelling;
 
 pub struct Visit {
     /// As it serves this owner.
@@ -69,8 +68,7 @@ impl Visit {
     pub async fn call(&self, tool: &str, arguments: Value, consent: Consent) -> Envelope {
         let mut arguments = arguments.as_object().cloned().unwrap_or_default();
         arguments.retain(|_, value| !value.is_null());
-        let (tool, spelling) = (tool.to_owned(), Spelling::Dotted);
-        self.pipeline.call(Call { tool, arguments, consent, spelling, progress: None }).await
+        self.pipeline.call(Call::new(tool, arguments, consent)).await
     }
 
     /// For a read, or a note in a thread.

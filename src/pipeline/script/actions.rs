@@ -13,7 +13,6 @@ use crate::pipeline::order::{self, Order};
 use crate::pipeline::seat::INSTANCE;
 use crate::pipeline::{Call, Consent, Pipeline, RUN_SCRIPT, envelope, writes};
 use crate::service::Service;
-use crate::spelling::Spelling;
 use crate::tools::kit::{Body, from_json, without_ceiling};
 use crate::tools::raw;
 use crate::{suggest, text};
@@ -71,17 +70,8 @@ impl Pipeline {
     }
 
     async fn curated(&self, name: &str, arguments: Map<String, Value>) -> Result<Order> {
-        // Only the tool and its arguments are used.
-        let call = Call {
-            tool: name.to_owned(),
-            arguments,
-
-            consent: Consent::ByToken,
-            spelling: Spelling::Dotted,
-            progress: None,
-        };
-        let Call { tool, arguments, .. } = self.unwrap_relay(call).await?;
-        let tool = &self.find(&tool)?.tool;
+        let call = Call::new(name, arguments, Consent::ByToken);
+        let (tool, Call { arguments, .. }) = self.resolve(call).await?;
         if matches!(tool.body, Body::Script) {
             return Err(ToolError::invalid(
                 "action",

@@ -39,7 +39,7 @@ impl Scripts {
     pub fn new(limits: &ScriptLimits) -> Self {
         Self {
             turns: Semaphore::new(limits.at_once),
-            read_only: Entry::new(script::read_only_tool()),
+            read_only: Entry::new(script::tool().demoted()),
         }
     }
 }

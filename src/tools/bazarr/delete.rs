@@ -10,21 +10,22 @@ use super::subtitle::Variant;
 use super::video::{Id, Video};
 use crate::tools::kit::prelude::*;
 
-pub fn tools() -> [Tool; 2] {
-    [
+pub fn tools() -> Vec<Tool> {
+    vec![
         Tool::write(Service::Bazarr, "episode_subtitle_delete", plan_episode, apply)
+            .destructive()
             .describe(
                 "Delete one subtitle file of an episode, for good. bazarr.episode_subtitles gives \
                  the episode_id and path.",
             )
             .also("remove bad wrong out of sync subs captions srt tv show"),
         Tool::write(Service::Bazarr, "movie_subtitle_delete", plan_movie, apply)
+            .destructive()
             .describe(
                 "Delete one subtitle file of a movie, for good. bazarr.movie_list gives the path.",
             )
             .also("remove bad wrong out of sync subs captions srt film"),
     ]
-    .map(Tool::destructive)
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

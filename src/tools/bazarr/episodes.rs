@@ -6,13 +6,15 @@ use super::subtitle::{Subtitle, Variant};
 use super::video;
 use crate::tools::kit::prelude::*;
 
-pub fn tool() -> Tool {
-    Tool::read(Service::Bazarr, "episode_subtitles", list)
-        .describe(
-            "The subtitles that each episode of one series has and lacks, with episode_id and \
-             paths. For a movie's use bazarr.movie_list.",
-        )
-        .also("tv show season does have subs captions srt embedded")
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::read(Service::Bazarr, "episode_subtitles", list)
+            .describe(
+                "The subtitles that each episode of one series has and lacks, with episode_id and \
+                 paths. For a movie's use bazarr.movie_list.",
+            )
+            .also("tv show season does have subs captions srt embedded"),
+    ]
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -5,13 +5,15 @@ use serde_json::json;
 
 use crate::tools::kit::prelude::*;
 
-pub fn tool() -> Tool {
-    Tool::read(Service::Bazarr, "languages", languages)
-        .describe(
-            "The subtitle languages that are enabled, with their codes and the profiles that want \
-             them. For what lacks one use bazarr.wanted_movies.",
-        )
-        .also("subs language profiles configured set up")
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::read(Service::Bazarr, "languages", languages)
+            .describe(
+                "The subtitle languages that are enabled, with their codes and the profiles that want \
+                 them. For what lacks one use bazarr.wanted_movies.",
+            )
+            .also("subs language profiles configured set up"),
+    ]
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -14,11 +14,16 @@ pub use self::system::issues;
 use super::kit::prelude::*;
 
 pub fn tools() -> Vec<Tool> {
-    let mut tools = Vec::from(system::tools());
-    tools.extend(wanted::tools());
-    tools.extend(titles::tools());
-    tools.extend([episodes::tool(), language::tool()]);
-    tools.extend(search::tools());
-    tools.extend(delete::tools());
-    tools.into_iter().map(|tool| tool.topic(Topic::Subtitles)).collect()
+    under(
+        Topic::Subtitles,
+        gather([
+            system::tools(),
+            wanted::tools(),
+            titles::tools(),
+            episodes::tools(),
+            language::tools(),
+            search::tools(),
+            delete::tools(),
+        ]),
+    )
 }

@@ -8,22 +8,23 @@ use super::subtitle::{Subtitle, Variant};
 use super::video::{Id, Video};
 use crate::tools::kit::prelude::*;
 
-pub fn tools() -> [Tool; 2] {
-    [
+pub fn tools() -> Vec<Tool> {
+    vec![
         Tool::write(Service::Bazarr, "episode_subtitle_search", plan_episode, apply)
+            .open_world()
             .describe(
                 "Find and download a subtitle for one episode, and say whether one came. \
                  bazarr.episode_subtitles gives the episode_id.",
             )
             .also("get fetch grab subs captions tv show english dutch spanish french german"),
         Tool::write(Service::Bazarr, "movie_subtitle_search", plan_movie, apply)
+            .open_world()
             .describe(
                 "Find and download a subtitle for one movie, and say whether one came. To replace \
                  a bad one, use bazarr.movie_subtitle_delete first.",
             )
             .also("get fetch grab subs captions film english dutch spanish french german"),
     ]
-    .map(Tool::open_world)
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

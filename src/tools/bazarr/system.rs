@@ -6,8 +6,8 @@ use jiff::Timestamp;
 use crate::tools::kit::prelude::*;
 use crate::tools::servarr::system::Check;
 
-pub fn tools() -> [Tool; 4] {
-    [
+pub fn tools() -> Vec<Tool> {
+    vec![
         Tool::read(Service::Bazarr, "system_status", status)
             .also("version uptime running")
             .describe(

@@ -10,8 +10,8 @@ use super::subtitle::{Subtitle, Variant};
 use crate::media::{ExternalIds, Index, Searchable};
 use crate::tools::kit::prelude::*;
 
-pub fn tools() -> [Tool; 2] {
-    [
+pub fn tools() -> Vec<Tool> {
+    vec![
         Tool::read(Service::Bazarr, "series_list", series)
             .describe(
                 "Series with their language profile and how many episodes lack subtitles. For one \

@@ -8,8 +8,8 @@ use super::subtitle::Variant;
 use super::{language, video};
 use crate::tools::kit::prelude::*;
 
-pub fn tools() -> [Tool; 2] {
-    [
+pub fn tools() -> Vec<Tool> {
+    vec![
         Tool::read(Service::Bazarr, "wanted_episodes", episodes)
             .describe(
                 "Episodes that lack a wanted subtitle, and in which languages. To fetch one use \

@@ -16,15 +16,17 @@ const LOOKUP: &str = "chaptarr.author_lookup";
 const PENDING: &str =
     "Chaptarr has queued the author, and adds it by itself once its metadata server is ready.";
 
-pub fn tool() -> Tool {
-    Tool::reversible(Service::Chaptarr, "author_add", plan, apply, undo_add::undo::<Chaptarr>())
-        .open_world()
-        .also("get want download follow new writer all books bibliography everything by")
-        .describe(
-            "Add an author with all their ebooks or audiobooks. Get the author's name and foreign_author_id \
-             from chaptarr.author_lookup; never guess them. Safe to repeat. For one book use \
-             chaptarr.book_add.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::reversible(Service::Chaptarr, "author_add", plan, apply, undo_add::undo::<Chaptarr>())
+            .open_world()
+            .also("get want download follow new writer all books bibliography everything by")
+            .describe(
+                "Add an author with all their ebooks or audiobooks. Get the author's name and foreign_author_id \
+                 from chaptarr.author_lookup; never guess them. Safe to repeat. For one book use \
+                 chaptarr.book_add.",
+            ),
+    ]
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

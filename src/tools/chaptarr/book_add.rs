@@ -19,15 +19,17 @@ const LOOKUP: &str = "chaptarr.book_lookup";
 const PENDING: &str = "The book is not there yet: Chaptarr has queued its author, and keeps trying \
     by itself. Call again in a few minutes, which sends nothing while the author is queued.";
 
-pub fn tool() -> Tool {
-    Tool::reversible(Service::Chaptarr, "book_add", plan, apply, flip_back::<Books>("book_monitor"))
-        .open_world()
-        .also("get want download read listen novel ebook audiobook just only one")
-        .describe(
-            "Get one ebook or audiobook, without its author's other books. Take the \
-             foreign_book_id from chaptarr.book_lookup; never guess it. Safe to repeat. For all \
-             of an author's use chaptarr.author_add.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::reversible(Service::Chaptarr, "book_add", plan, apply, flip_back::<Books>("book_monitor"))
+            .open_world()
+            .also("get want download read listen novel ebook audiobook just only one")
+            .describe(
+                "Get one ebook or audiobook, without its author's other books. Take the \
+                 foreign_book_id from chaptarr.book_lookup; never guess it. Safe to repeat. For all \
+                 of an author's use chaptarr.author_add.",
+            ),
+    ]
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

@@ -8,13 +8,15 @@ use super::format::Format;
 use crate::tools::kit::prelude::*;
 use crate::tools::library;
 
-pub fn tool() -> Tool {
-    Tool::read(Service::Chaptarr, "author_books", books)
-        .also("bibliography novels ebooks audiobooks written by")
-        .describe(
-            "One author's books, oldest first, with what is on disk. An ebook and its audiobook \
-             are two rows. Get the chaptarr_id from chaptarr.author_search.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::read(Service::Chaptarr, "author_books", books)
+            .also("bibliography novels ebooks audiobooks written by")
+            .describe(
+                "One author's books, oldest first, with what is on disk. An ebook and its audiobook \
+                 are two rows. Get the chaptarr_id from chaptarr.author_search.",
+            ),
+    ]
 }
 
 #[derive(Deserialize, JsonSchema)]

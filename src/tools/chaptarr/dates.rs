@@ -11,8 +11,8 @@ use crate::tools::quality::cutoff::Upgradable;
 use crate::tools::servarr::wanted::{Calendar, Missing};
 use crate::transport::paging::{Numbered, Slice};
 
-pub fn tools() -> [Tool; 2] {
-    [
+pub fn tools() -> Vec<Tool> {
+    vec![
         Tool::read(Service::Chaptarr, "calendar", calendar)
             .also("upcoming new novels ebooks audiobooks coming out soon this week month")
             .describe(

@@ -8,14 +8,16 @@ use arrstack::chaptarr::types::BookResource;
 use super::format::Format;
 use crate::tools::kit::prelude::*;
 
-pub fn tool() -> Tool {
-    Tool::read(Service::Chaptarr, "book_lookup", lookup)
-        .open_world()
-        .also("find novel ebook audiobook isbn goodreads hardcover do i have own")
-        .describe(
-            "Find a book in the outside catalogue, to get the foreign_book_id for \
-             chaptarr.book_add. Says whether we have its ebook and its audiobook.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::read(Service::Chaptarr, "book_lookup", lookup)
+            .open_world()
+            .also("find novel ebook audiobook isbn goodreads hardcover do i have own")
+            .describe(
+                "Find a book in the outside catalogue, to get the foreign_book_id for \
+                 chaptarr.book_add. Says whether we have its ebook and its audiobook.",
+            ),
+    ]
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -23,26 +23,27 @@ use super::servarr::{queue, system};
 use crate::media::{ExternalId, ExternalIds, Facets, OnDisk, Title, Work};
 
 pub fn tools() -> Vec<Tool> {
-    let mut tools = Vec::from(library::search::tools::<Chaptarr>());
-    tools.extend([
-        library::list::tool::<Chaptarr, NoArguments>(),
-        books::tool(),
-        lookup::tool(),
-        queue::tool(Service::Chaptarr),
-        author_add::tool(),
-        book_add::tool(),
-        monitor::tool(),
-        library::delete::irreversible_tool::<Chaptarr>(),
-        system::status_tool(Service::Chaptarr),
-    ]);
-    tools.extend(library::tags::tools::<Chaptarr>());
-    tools.extend(super::servarr::operating_tools::<Chaptarr>());
-    tools.extend(dates::tools());
-    tools.extend(super::quality::tools::<Chaptarr>());
-    tools.extend(super::commands::tools::<Chaptarr>());
-    tools.extend(super::releases::tools::<Chaptarr>());
-    tools.extend(super::files::tools::<Chaptarr>());
-    tools
+    gather([
+        library::search::tools::<Chaptarr>(),
+        vec![library::list::tool::<Chaptarr, NoArguments>()],
+        books::tools(),
+        lookup::tools(),
+        vec![queue::tool(Service::Chaptarr)],
+        author_add::tools(),
+        book_add::tools(),
+        monitor::tools(),
+        vec![
+            library::delete::irreversible_tool::<Chaptarr>(),
+            system::status_tool(Service::Chaptarr),
+        ],
+        library::tags::tools::<Chaptarr>(),
+        super::servarr::operating_tools::<Chaptarr>(),
+        dates::tools(),
+        super::quality::tools::<Chaptarr>(),
+        super::commands::tools::<Chaptarr>(),
+        super::releases::tools::<Chaptarr>(),
+        super::files::tools::<Chaptarr>(),
+    ])
 }
 
 pub struct Chaptarr;

@@ -8,13 +8,15 @@ use super::format::Format;
 use crate::tools::kit::prelude::*;
 use crate::tools::library::monitor::{self, Owner, Part, Parts, Switch};
 
-pub fn tool() -> Tool {
-    monitor::tool::<Books>("book_monitor")
-        .also("unmonitor skip ignore stop wanting ebook audiobook")
-        .describe(
-            "Monitor or unmonitor ebooks and audiobooks, by book_id from chaptarr.author_books. \
-             Starts no search and deletes nothing. For one that is not listed use chaptarr.book_add.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        monitor::tool::<Books>("book_monitor")
+            .also("unmonitor skip ignore stop wanting ebook audiobook")
+            .describe(
+                "Monitor or unmonitor ebooks and audiobooks, by book_id from chaptarr.author_books. \
+                 Starts no search and deletes nothing. For one that is not listed use chaptarr.book_add.",
+            ),
+    ]
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

@@ -18,9 +18,9 @@ use super::kit::prelude::*;
 use super::library::Library;
 use crate::media::Title;
 
-pub fn tools<L: Commands>() -> [Tool; 4] {
+pub fn tools<L: Commands>() -> Vec<Tool> {
     let app = L::SERVICE.key();
-    [
+    vec![
         Tool::write(L::SERVICE, "search_trigger", plan_search::<L>, order::apply)
             .open_world()
             .not_idempotent()

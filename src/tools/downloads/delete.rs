@@ -10,16 +10,18 @@ use crate::media::folder::is_within;
 use crate::media::trouble::Seeding;
 use crate::tools::kit::prelude::*;
 
-pub fn tool<C: Client>() -> Tool {
+pub fn tools<C: Client>() -> Vec<Tool> {
     let (service, key, noun) = (C::SERVICE, C::SERVICE.key(), C::NOUN);
-    Tool::write(service, "download_delete", plan::<C>, apply::<C>)
-        .describe(format!(
-            "Remove {noun}s from {service}, and with delete_files their data, for good. Ids come \
-             from {key}.downloads or {key}.history. For one that an app is waiting for use \
-             stack.repair, which can also blocklist and replace it."
-        ))
-        .also("download client cancel erase clear get rid")
-        .destructive()
+    vec![
+        Tool::write(service, "download_delete", plan::<C>, apply::<C>)
+            .describe(format!(
+                "Remove {noun}s from {service}, and with delete_files their data, for good. Ids come \
+                 from {key}.downloads or {key}.history. For one that an app is waiting for use \
+                 stack.repair, which can also blocklist and replace it."
+            ))
+            .also("download client cancel erase clear get rid")
+            .destructive(),
+    ]
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

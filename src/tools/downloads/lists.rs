@@ -3,9 +3,9 @@
 use super::{Client, Limits, State, Transfer};
 use crate::tools::kit::prelude::*;
 
-pub fn tools<C: Client>() -> [Tool; 4] {
+pub fn tools<C: Client>() -> Vec<Tool> {
     let (service, key, noun) = (C::SERVICE, C::SERVICE.key(), C::NOUN);
-    [
+    vec![
         Tool::read(service, "system_status", status::<C>)
             .describe(format!(
                 "{service}'s version, and its speeds and speed limits right now; proves the \

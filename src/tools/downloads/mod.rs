@@ -74,10 +74,14 @@ pub trait Client: 'static {
 }
 
 pub fn tools<C: Client>() -> Vec<Tool> {
-    let mut tools = Vec::from(lists::tools::<C>());
-    tools.extend(pause::tools::<C>());
-    tools.extend([speed::tool::<C>(), retry::tool::<C>(), delete::tool::<C>()]);
-    tools.into_iter().map(|tool| tool.topic(Topic::Downloads)).collect()
+    let tools = gather([
+        lists::tools::<C>(),
+        pause::tools::<C>(),
+        speed::tools::<C>(),
+        retry::tools::<C>(),
+        delete::tools::<C>(),
+    ]);
+    under(Topic::Downloads, tools)
 }
 
 /// Everything that qBittorrent holds, or SABnzbd's queue, in one request.

@@ -6,10 +6,10 @@ use super::selection::{Selection, comes_true, named, targets};
 use super::{Client, Ids, Transfer};
 use crate::tools::kit::prelude::*;
 
-pub fn tools<C: Client>() -> [Tool; 2] {
+pub fn tools<C: Client>() -> Vec<Tool> {
     let (service, key, noun) = (C::SERVICE, C::SERVICE.key(), C::NOUN);
     let undo = |verb: &str| Undo::new(verb, plan_undo::<C>, apply_undo::<C>);
-    [
+    vec![
         Tool::reversible(service, "pause", plan::<C, true>, apply::<C>, undo("resume"))
             .describe(format!(
                 "Pause some or all {noun}s in {service}; nothing is deleted. To only slow them \

@@ -4,17 +4,19 @@ use super::selection::{Selection, comes_true, named, targets};
 use super::{Client, State, Transfer};
 use crate::tools::kit::prelude::*;
 
-pub fn tool<C: Client>() -> Tool {
+pub fn tools<C: Client>() -> Vec<Tool> {
     let (service, key, (_, effect)) = (C::SERVICE, C::SERVICE.key(), C::RETRIES);
-    Tool::write(service, "retry", plan::<C>, apply::<C>)
-        .describe(format!(
-            "Try the same {} again in {service}. {effect} {key}.history lists those that failed. \
-             To get another release instead use stack.repair.",
-            C::NOUN
-        ))
-        .also("failed errored download again requeue recheck reannounce")
-        .not_idempotent()
-        .open_world()
+    vec![
+        Tool::write(service, "retry", plan::<C>, apply::<C>)
+            .describe(format!(
+                "Try the same {} again in {service}. {effect} {key}.history lists those that failed. \
+                 To get another release instead use stack.repair.",
+                C::NOUN
+            ))
+            .also("failed errored download again requeue recheck reannounce")
+            .not_idempotent()
+            .open_world(),
+    ]
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

@@ -10,15 +10,17 @@ pub const KIB: u64 = 1024;
 /// qBittorrent reads a limit into 32 bits.
 const HIGHEST: u64 = 2_000_000_000;
 
-pub fn tool<C: Client>() -> Tool {
+pub fn tools<C: Client>() -> Vec<Tool> {
     let (service, key) = (C::SERVICE, C::SERVICE.key());
     let undo = Undo::new("speed_limit", plan_undo::<C>, apply_undo::<C>);
-    Tool::reversible(service, "speed_limit", plan::<C>, apply::<C>, undo)
-        .describe(format!(
-            "Set or lift {service}'s overall speed limit. {key}.system_status shows the present \
-             one. To stop altogether use {key}.pause."
-        ))
-        .also("throttle cap bandwidth slow down faster unlimited internet downloads")
+    vec![
+        Tool::reversible(service, "speed_limit", plan::<C>, apply::<C>, undo)
+            .describe(format!(
+                "Set or lift {service}'s overall speed limit. {key}.system_status shows the present \
+                 one. To stop altogether use {key}.pause."
+            ))
+            .also("throttle cap bandwidth slow down faster unlimited internet downloads"),
+    ]
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, Serialize, JsonSchema)]

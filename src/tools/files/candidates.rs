@@ -10,16 +10,18 @@ use crate::tools::kit::prelude::*;
 use crate::tools::library::OwnId;
 use crate::tools::servarr::queue;
 
-pub fn tool<L: Files>() -> Tool {
-    Tool::read(L::SERVICE, "import_candidates", list::<L>)
-        .topic(Topic::Downloads)
-        .also("finished completed stuck blocked not imported importable inside why")
-        .describe(format!(
-            "The files in a finished download or a folder: what {} takes each for, why it rejects \
-             it, and which files it would replace. To import them use {}.manual_import.",
-            L::SERVICE,
-            L::SERVICE.key()
-        ))
+pub fn tools<L: Files>() -> Vec<Tool> {
+    vec![
+        Tool::read(L::SERVICE, "import_candidates", list::<L>)
+            .topic(Topic::Downloads)
+            .also("finished completed stuck blocked not imported importable inside why")
+            .describe(format!(
+                "The files in a finished download or a folder: what {} takes each for, why it rejects \
+                 it, and which files it would replace. To import them use {}.manual_import.",
+                L::SERVICE,
+                L::SERVICE.key()
+            )),
+    ]
 }
 
 // Where the files are. Not a doc comment, which would become its parent's.

@@ -9,17 +9,19 @@ use super::{Files, MediaFile, all_files, chosen, itemised, total_size};
 use crate::tools::kit::prelude::*;
 use crate::tools::library::{LibraryId, RecycleBin, by_id, named};
 
-pub fn tool<L: Files>() -> Tool {
-    Tool::write(L::SERVICE, "files_delete", plan::<L>, apply::<L>)
-        .destructive()
-        .also("remove erase bad corrupt broken wrong copy episode season track free space keep")
-        .describe(format!(
-            "Erase files of one {0} from disk, by their file_ids from {1}.files. The {0} stays in \
-             the library: to remove it use {2}.",
-            L::NOUN,
-            L::SERVICE.key(),
-            L::tool("delete")
-        ))
+pub fn tools<L: Files>() -> Vec<Tool> {
+    vec![
+        Tool::write(L::SERVICE, "files_delete", plan::<L>, apply::<L>)
+            .destructive()
+            .also("remove erase bad corrupt broken wrong copy episode season track free space keep")
+            .describe(format!(
+                "Erase files of one {0} from disk, by their file_ids from {1}.files. The {0} stays in \
+                 the library: to remove it use {2}.",
+                L::NOUN,
+                L::SERVICE.key(),
+                L::tool("delete")
+            )),
+    ]
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

@@ -15,21 +15,23 @@ use crate::tools::commands::{Command, carry_out, request};
 use crate::tools::kit::prelude::*;
 use crate::tools::library::RecycleBin;
 
-pub fn tool<L: Files>() -> Tool {
+pub fn tools<L: Files>() -> Vec<Tool> {
     let present_files = match L::SERVICE {
         Service::Chaptarr => "beside any that the book has",
         _ => "replacing the library's own for the same content",
     };
-    Tool::write(L::SERVICE, "manual_import", plan::<L>, apply::<L>)
-        .destructive()
-        .not_idempotent()
-        .topic(Topic::Downloads)
-        .also("force import anyway by hand stuck blocked finished download move into library")
-        .describe(format!(
-            "Import files from a finished download or a folder, {present_files}. Look first with \
-             {}.import_candidates.",
-            L::SERVICE.key()
-        ))
+    vec![
+        Tool::write(L::SERVICE, "manual_import", plan::<L>, apply::<L>)
+            .destructive()
+            .not_idempotent()
+            .topic(Topic::Downloads)
+            .also("force import anyway by hand stuck blocked finished download move into library")
+            .describe(format!(
+                "Import files from a finished download or a folder, {present_files}. Look first with \
+                 {}.import_candidates.",
+                L::SERVICE.key()
+            )),
+    ]
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

@@ -33,10 +33,13 @@ pub fn tools<L: Files>() -> Vec<Tool> {
             L::NOUN,
             L::tool("search")
         ));
-    let mut tools = vec![list, delete::tool::<L>()];
-    tools.extend(rename::tools::<L>());
-    tools.extend([candidates::tool::<L>(), import::tool::<L>()]);
-    tools
+    gather([
+        vec![list],
+        delete::tools::<L>(),
+        rename::tools::<L>(),
+        candidates::tools::<L>(),
+        import::tools::<L>(),
+    ])
 }
 
 /// How one app reaches its files.

@@ -11,9 +11,9 @@ use crate::tools::library::{LibraryId, by_id, named};
 const NOTHING_TO_RENAME: &str =
     "The names fit the naming format already, or renaming is turned off in the app's settings.";
 
-pub fn tools<L: Files>() -> [Tool; 2] {
+pub fn tools<L: Files>() -> Vec<Tool> {
     let (app, noun) = (L::SERVICE.key(), L::NOUN);
-    [
+    vec![
         Tool::read(L::SERVICE, "rename_preview", preview::<L>)
             .also("filenames names messy misnamed organize would change")
             .describe(format!(

@@ -7,16 +7,18 @@ use crate::tools::kit::prelude::*;
 use crate::tools::stack::Baseline;
 use crate::transport::webhook::Notice;
 
-pub fn tool() -> Tool {
-    Tool::note("conclude", conclude)
-        .needs(Scope::Propose)
-        .not_idempotent()
-        .also("thread ticket close finish resolved give up")
-        .describe(
-            "End a thread. A stuck download is resolved only if a fresh read proves it fixed: a \
-             proposal or a started fix is no proof. A person's report, and any wont_fix, go to the \
-             owner to close. To say how it is going use issue.post_message.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::note("conclude", conclude)
+            .needs(Scope::Propose)
+            .not_idempotent()
+            .also("thread ticket close finish resolved give up")
+            .describe(
+                "End a thread. A stuck download is resolved only if a fresh read proves it fixed: a \
+                 proposal or a started fix is no proof. A person's report, and any wont_fix, go to the \
+                 owner to close. To say how it is going use issue.post_message.",
+            ),
+    ]
 }
 
 #[derive(Deserialize, JsonSchema)]

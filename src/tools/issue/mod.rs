@@ -11,11 +11,12 @@ mod thread;
 use super::kit::prelude::*;
 
 pub fn tools() -> Vec<Tool> {
-    read::tools()
-        .into_iter()
-        .chain([report::tool()])
-        .chain(talk::tools())
-        .chain([propose::tool(), conclude::tool()])
-        .map(|tool| tool.in_group("issue").topic(Topic::Issues))
-        .collect()
+    let tools = gather([
+        read::tools(),
+        report::tools(),
+        talk::tools(),
+        propose::tools(),
+        conclude::tools(),
+    ]);
+    tools.into_iter().map(|tool| tool.in_group("issue").topic(Topic::Issues)).collect()
 }

@@ -8,17 +8,19 @@ use super::thread::Thread;
 use crate::tools::kit::Draft;
 use crate::tools::kit::prelude::*;
 
-pub fn tool() -> Tool {
-    Tool::proposing("propose_action", propose)
-        .open_world()
-        .not_idempotent()
-        .also("thread suggest fix approval")
-        .describe(
-            "Propose one fix for a thread. Nothing happens until the owner approves; issue.get shows \
-             the outcome, or why it was denied. Each kind needs: grab_release handle; \
-             remediate_queue queue_id and remedy; manual_import queue_id or folder; trigger_search \
-             title_id; delete_media_files title_id and file_ids; rescan title_id.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::proposing("propose_action", propose)
+            .open_world()
+            .not_idempotent()
+            .also("thread suggest fix approval")
+            .describe(
+                "Propose one fix for a thread. Nothing happens until the owner approves; issue.get shows \
+                 the outcome, or why it was denied. Each kind needs: grab_release handle; \
+                 remediate_queue queue_id and remedy; manual_import queue_id or folder; trigger_search \
+                 title_id; delete_media_files title_id and file_ids; rescan title_id.",
+            ),
+    ]
 }
 
 #[derive(Deserialize, JsonSchema)]

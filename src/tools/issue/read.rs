@@ -15,8 +15,8 @@ const MOST_PROPOSALS: usize = 20;
 /// Less than half of a result, so that it is always the messages that give way, since they page.
 const ROOM_FOR_PROPOSALS: usize = 10_000;
 
-pub fn tools() -> [Tool; 2] {
-    [
+pub fn tools() -> Vec<Tool> {
+    vec![
         Tool::across("list", list).also("threads tickets reports open waiting").describe(
             "The threads of reported problems, those not yet closed first. To read one use issue.get.",
         ),

@@ -9,16 +9,18 @@ use crate::tools::kit::prelude::*;
 use crate::tools::seerr;
 use crate::tools::stack::{Baseline, survey};
 
-pub fn tool() -> Tool {
-    Tool::note("report", report)
-        .needs(Scope::Read)
-        .not_idempotent()
-        .also("thread ticket complain tell owner take up")
-        .describe(
-            "Open a thread for a problem with the media, such as an episode with no sound: give a \
-             summary. Or take up a stuck download (source and queue_id) or an open Seerr issue \
-             (seerr_issue_id). For a fault in arrstack itself use stack.report_issue.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::note("report", report)
+            .needs(Scope::Read)
+            .not_idempotent()
+            .also("thread ticket complain tell owner take up")
+            .describe(
+                "Open a thread for a problem with the media, such as an episode with no sound: give a \
+                 summary. Or take up a stuck download (source and queue_id) or an open Seerr issue \
+                 (seerr_issue_id). For a fault in arrstack itself use stack.report_issue.",
+            ),
+    ]
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -4,22 +4,21 @@ use super::thread::{Kind, Origin, Thread, Written};
 use crate::state::threads::Status;
 use crate::tools::kit::prelude::*;
 
-pub fn tools() -> [Tool; 3] {
-    [
-        Tool::note("reply", reply).needs(Scope::Read).also("thread answer question my report").describe(
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::note("reply", reply).not_idempotent().needs(Scope::Read).also("thread answer question my report").describe(
             "As the reporter, answer a question in your thread or add to it. Whoever works on the \
              problem uses issue.post_message.",
         ),
-        Tool::note("post_message", post).needs(Scope::Propose).also("thread explain update note").describe(
+        Tool::note("post_message", post).not_idempotent().needs(Scope::Propose).also("thread explain update note").describe(
             "Explain in a thread, in plain words, what you found or did. If you need an answer use \
              issue.ask_reporter.",
         ),
-        Tool::note("ask_reporter", ask).needs(Scope::Propose).also("thread question clarify").describe(
+        Tool::note("ask_reporter", ask).not_idempotent().needs(Scope::Propose).also("thread question clarify").describe(
             "Ask the reporter what only they can tell. The thread is awaiting_user until they reply; \
              read the answer later with issue.get.",
         ),
     ]
-    .map(Tool::not_idempotent)
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -12,13 +12,15 @@ use crate::tools::media_server::{Item, Kind};
 const FIRST_YEAR: u16 = 1850;
 const LAST_YEAR: u16 = 2100;
 
-pub fn tool() -> Tool {
-    Tool::read(Service::Jellyfin, "browse", browse)
-        .describe(
-            "What should we watch, and how many do we have? Filters and sorts Jellyfin's library by \
-             genre, year, rating, person or watched. For one title use jellyfin.library_search.",
-        )
-        .also("unwatched unseen recommend suggest tonight best top rated comedy horror actor director starring favourites count history seasons 4k")
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::read(Service::Jellyfin, "browse", browse)
+            .describe(
+                "What should we watch, and how many do we have? Filters and sorts Jellyfin's library by \
+                 genre, year, rating, person or watched. For one title use jellyfin.library_search.",
+            )
+            .also("unwatched unseen recommend suggest tonight best top rated comedy horror actor director starring favourites count history seasons 4k"),
+    ]
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -7,14 +7,16 @@ use serde_json::json;
 use super::item::{TICKS_PER_SECOND, label, seconds};
 use crate::tools::kit::prelude::*;
 
-pub fn tool() -> Tool {
-    Tool::write(Service::Jellyfin, "playback_control", plan, apply)
-        .not_idempotent()
-        .describe(
-            "Pause, resume, stop, skip or seek what a device is playing. jellyfin.now_playing shows \
-             the sessions.",
-        )
-        .also("remote tv unpause kill end stream rewind fast forward jump next track")
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::write(Service::Jellyfin, "playback_control", plan, apply)
+            .not_idempotent()
+            .describe(
+                "Pause, resume, stop, skip or seek what a device is playing. jellyfin.now_playing shows \
+                 the sessions.",
+            )
+            .also("remote tv unpause kill end stream rewind fast forward jump next track"),
+    ]
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

@@ -13,13 +13,15 @@ use crate::tools::media_server::Item;
 const MOST_PEOPLE: usize = 10;
 const OVERVIEW_LENGTH: usize = 1000;
 
-pub fn tool() -> Tool {
-    Tool::read(Service::Jellyfin, "item_details", details)
-        .describe(
-            "One item in full: plot, cast, ratings, and each file's size, picture, audio and \
-             subtitle tracks. jellyfin.library_search gives the item_id.",
-        )
-        .also("about synopsis who stars directed codec resolution hdr surround dubbed language info age rating")
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::read(Service::Jellyfin, "item_details", details)
+            .describe(
+                "One item in full: plot, cast, ratings, and each file's size, picture, audio and \
+                 subtitle tracks. jellyfin.library_search gives the item_id.",
+            )
+            .also("about synopsis who stars directed codec resolution hdr surround dubbed language info age rating"),
+    ]
 }
 
 #[derive(Deserialize, JsonSchema)]

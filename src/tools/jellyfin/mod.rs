@@ -18,23 +18,21 @@ mod watching;
 use super::kit::prelude::*;
 
 pub fn tools() -> Vec<Tool> {
-    let playback = |tool: Tool| tool.topic(Topic::Playback);
-    let mut tools = Vec::from(search::tools());
-    tools.extend(people::tools().map(playback));
-    tools.extend([browse::tool(), details::tool(), refresh::tool()]);
-    tools.extend(watching::tools().map(playback));
-    tools.extend([played::tool(), control::tool()].map(playback));
-    tools.extend(server::tools());
-    tools.extend([
-        scan::tool(),
-        Tool::read(Service::Jellyfin, "system_info", system_info)
-            .topic(Topic::System)
-            .also("version server running")
-            .describe(
-                "Jellyfin's version and name; proves the key. For problems use stack.health.",
-            ),
-    ]);
-    tools
+    let info = Tool::read(Service::Jellyfin, "system_info", system_info)
+        .topic(Topic::System)
+        .also("version server running")
+        .describe("Jellyfin's version and name; proves the key. For problems use stack.health.");
+    gather([
+        search::tools(),
+        under(Topic::Playback, people::tools()),
+        browse::tools(),
+        details::tools(),
+        refresh::tools(),
+        under(Topic::Playback, gather([watching::tools(), played::tools(), control::tools()])),
+        server::tools(),
+        scan::tools(),
+        vec![info],
+    ])
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -7,8 +7,8 @@ use super::item::{row, seconds};
 use crate::tools::kit::prelude::*;
 use crate::tools::media_server::Item;
 
-pub fn tools() -> [Tool; 2] {
-    [
+pub fn tools() -> Vec<Tool> {
+    vec![
         Tool::read(Service::Jellyfin, "now_playing", now_playing).also("watching streaming sessions transcoding").describe(
             "Who is playing what right now, how far along, and why it transcodes. For accounts use \
              jellyfin.users_list.",

@@ -17,14 +17,16 @@ use crate::tools::kit::prelude::*;
 /// Bounds the audit log's entry, and the requests of an undo.
 const MOST_ITEMS: usize = 1000;
 
-pub fn tool() -> Tool {
+pub fn tools() -> Vec<Tool> {
     let undo = Undo::new("mark_played", plan_undo, restore);
-    Tool::reversible(Service::Jellyfin, "mark_played", plan, apply, undo)
-        .describe(
-            "Mark a movie, episode, season, series or album as watched or unwatched for one user. \
-             jellyfin.library_search gives the item_id.",
-        )
-        .also("seen unseen unplayed finished already tick off reset progress")
+    vec![
+        Tool::reversible(Service::Jellyfin, "mark_played", plan, apply, undo)
+            .describe(
+                "Mark a movie, episode, season, series or album as watched or unwatched for one user. \
+                 jellyfin.library_search gives the item_id.",
+            )
+            .also("seen unseen unplayed finished already tick off reset progress"),
+    ]
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

@@ -8,16 +8,18 @@ use super::item::{is_library, label};
 use super::items::Items;
 use crate::tools::kit::prelude::*;
 
-pub fn tool() -> Tool {
-    Tool::write(Service::Jellyfin, "item_refresh", plan, apply)
-        .sometimes_destructive()
-        .not_idempotent()
-        .open_world()
-        .describe(
-            "Make Jellyfin read one item's files again and fetch its missing metadata and artwork. \
-             For a whole library use jellyfin.scan_library.",
-        )
-        .also("wrong poster cover image description fix update rescan")
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::write(Service::Jellyfin, "item_refresh", plan, apply)
+            .sometimes_destructive()
+            .not_idempotent()
+            .open_world()
+            .describe(
+                "Make Jellyfin read one item's files again and fetch its missing metadata and artwork. \
+                 For a whole library use jellyfin.scan_library.",
+            )
+            .also("wrong poster cover image description fix update rescan"),
+    ]
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

@@ -9,11 +9,13 @@ use crate::tools::kit::prelude::*;
 
 const SCAN_TASK: &str = "RefreshLibrary";
 
-pub fn tool() -> Tool {
-    Tool::write(Service::Jellyfin, "scan_library", plan, apply).not_idempotent().also("rescan refresh appear").describe(
-        "Make Jellyfin look for new files, when something is on disk but jellyfin.library_search \
-         lacks it. Leaves a running scan alone.",
-    )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::write(Service::Jellyfin, "scan_library", plan, apply).not_idempotent().also("rescan refresh appear").describe(
+            "Make Jellyfin look for new files, when something is on disk but jellyfin.library_search \
+             lacks it. Leaves a running scan alone.",
+        ),
+    ]
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

@@ -14,8 +14,8 @@ use crate::transport::paging::{self, Numbered};
 
 const INDEX_PAGE_SIZE: i64 = 2000;
 
-pub fn tools() -> [Tool; 2] {
-    [
+pub fn tools() -> Vec<Tool> {
+    vec![
         Tool::read(Service::Jellyfin, "library_search", search).also("find available watch stream title").describe(
             "Can we play it, and was it watched? Searches Jellyfin's movies, series, episodes and \
              music. To include what is only wanted use stack.find_anywhere.",

@@ -6,8 +6,8 @@ use arrstack::jellyfin::{ListLibraries, ListTasks};
 use super::names;
 use crate::tools::kit::prelude::*;
 
-pub fn tools() -> [Tool; 2] {
-    [
+pub fn tools() -> Vec<Tool> {
+    vec![
         Tool::read(Service::Jellyfin, "libraries", libraries)
             .describe(
                 "Jellyfin's libraries, with library_id, folders and whether each is being scanned. \

@@ -9,8 +9,8 @@ use super::names;
 use crate::tools::kit::prelude::*;
 use crate::tools::media_server::Item;
 
-pub fn tools() -> [Tool; 2] {
-    [
+pub fn tools() -> Vec<Tool> {
+    vec![
         Tool::read(Service::Jellyfin, "continue_watching", resumable)
             .describe(
                 "Movies and episodes that a user began and has not finished, latest first. For the \

@@ -1,6 +1,8 @@
 //! What tools are made with. A tool's file starts with `use crate::tools::kit::prelude::*`.
 
+mod body;
 mod cache;
+mod declare;
 mod draft;
 mod erase;
 mod figures;
@@ -18,6 +20,7 @@ mod tool;
 mod undo;
 mod writers;
 
+pub use self::body::{Body, Offered, WriteBody};
 pub use self::draft::{Draft, Proposed};
 pub use self::erase::from_json;
 pub use self::figures::Zone;
@@ -28,7 +31,7 @@ pub use self::next::Next;
 pub use self::offers::Offer;
 pub use self::plan::{Applied, Apply, Plan, Step, Target};
 pub use self::stack::Stack;
-pub use self::tool::{Body, Offered, Tool, WriteBody};
+pub use self::tool::{Tool, gather};
 pub use self::writers::Writers;
 
 pub mod prelude {
@@ -38,6 +41,7 @@ pub mod prelude {
     pub use schemars::JsonSchema;
     pub use serde::{Deserialize, Serialize};
 
+    pub use super::declare::NoArguments;
     pub use super::figures::{
         amount, date, epoch, instant, percent, percent_of, present, unless_empty,
     };
@@ -45,7 +49,7 @@ pub mod prelude {
     pub use super::next::Next;
     pub use super::plan::{Plan, Planned, Target};
     pub use super::progress::progress;
-    pub use super::tool::{NoArguments, Tool};
+    pub use super::tool::{Tool, gather, under};
     pub use super::undo::{Refused, Reversal, Undo, Undone};
     pub use super::{Instance, Stack, Writers};
     pub use crate::caller::Scope;

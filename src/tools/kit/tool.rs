@@ -1,23 +1,13 @@
-//! A tool's declaration.
-
-use std::sync::Arc;
+//! A tool's declaration: made by a constructor in `declare`, and refined by the methods here.
 
 use arrstack::Tier;
-use schemars::JsonSchema;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::erase::{self, Run, from_json, to_json};
-use super::plan::{Applied, Planned, Step};
-use super::schema::{self, Schema};
-use super::undo::{Undo, UndoBody};
-use super::{Draft, Instance, Proposed, Stack, Writers};
+use super::schema::Schema;
+use super::{Body, Instance};
 use crate::caller::Scope;
 use crate::error::Result;
-use crate::service::Service;
 use crate::toolsets::Topic;
-use crate::transport::Writer;
 
 pub struct Tool {
     /// `<service>.<verb_object>`
@@ -31,6 +21,19 @@ pub struct Tool {
     pub tier: Tier,
     /// The highest tier that one of its plans can have.
     pub highest_tier: Tier,
+    pub handling: Handling,
+    /// Whether a second identical call changes nothing more.
+    pub idempotent: bool,
+    /// Whether it reaches past the user's own stack, to indexers or metadata services.
+    pub open_world: bool,
+    pub arguments: fn() -> Schema,
+    pub result: fn() -> Schema,
+    pub body: Body,
+}
+
+/// Where the pipeline treats a tool unlike others of its tier. Most tools set none of these.
+#[derive(Default)]
+pub struct Handling {
     /// The lowest scope that may call it, where its tier does not say.
     pub needs: Option<Scope>,
     /// The verb of the tool that applies the `reference` in its result.
@@ -41,194 +44,13 @@ pub struct Tool {
     pub opt_in: Option<fn(&Instance) -> Result<()>>,
     /// Its plans give the arguments in their own way, so the pipeline does not add them.
     pub shows_own_arguments: bool,
-    /// Whether a second identical call changes nothing more.
-    pub idempotent: bool,
-    /// Whether it reaches past the user's own stack, to indexers or metadata services.
-    pub open_world: bool,
-    pub arguments: fn() -> Schema,
-    pub result: fn() -> Schema,
-    pub body: Body,
+    /// Fields of its result that have limits of their own, and keep their nulls, lines and names.
+    pub verbatim: &'static [&'static str],
+    /// It has the name of a write tool, and not its schemas.
+    pub is_demoted: bool,
 }
-
-pub enum Body {
-    /// Reads every instance. As a write, it changes the state file and no service.
-    Across(Run<Stack, Value>),
-    Read(Service, Run<Instance, Value>),
-    Write(Service, WriteBody<Instance>),
-    /// Writes to the instances that its plan names.
-    WriteAcross(WriteBody<Stack>),
-    /// Names another tool's call, which is planned and parked for the owner.
-    Proposing(Run<Stack, Draft>),
-    /// Reads the catalogue.
-    Finder(Finder),
-    /// Carries another tool's call.
-    Relay,
-    /// Runs the undo of whichever tool made a change.
-    Undo,
-    /// Runs a script, which calls other tools.
-    Script,
-}
-
-type Finder = Box<dyn Fn(&dyn Offered, Value) -> Result<Value> + Send + Sync>;
-
-/// The tools that the configuration allows, listed or not.
-pub trait Offered {
-    fn tools(&self) -> Vec<&Tool>;
-    fn input_schema(&self, tool: &Tool) -> Value;
-}
-
-pub struct WriteBody<On> {
-    /// The arguments with their defaults filled in.
-    pub effective_arguments: fn(Value) -> Result<Value>,
-    pub plan: Run<On, Step>,
-    pub undo: Option<UndoBody>,
-}
-
-#[derive(Deserialize, Serialize, JsonSchema)]
-pub struct NoArguments {}
-
-pub trait Arguments: DeserializeOwned + JsonSchema + Send + 'static {}
-impl<T: DeserializeOwned + JsonSchema + Send + 'static> Arguments for T {}
-
-pub trait Output: Serialize + JsonSchema + Send + 'static {}
-impl<T: Serialize + JsonSchema + Send + 'static> Output for T {}
 
 impl Tool {
-    /// A read of one instance.
-    pub fn read<A: Arguments, R: Output, F>(
-        service: Service,
-        verb: &str,
-        run: fn(Arc<Instance>, A) -> F,
-    ) -> Self
-    where
-        F: Future<Output = Result<R>> + Send + 'static,
-    {
-        Self::built_in::<A, R>(verb, Tier::Read, Body::Read(service, erase::run(run, to_json)))
-    }
-
-    /// A `stack.*` read.
-    pub fn across<A: Arguments, R: Output, F>(verb: &str, run: fn(Arc<Stack>, A) -> F) -> Self
-    where
-        F: Future<Output = Result<R>> + Send + 'static,
-    {
-        Self::built_in::<A, R>(verb, Tier::Read, Body::Across(erase::run(run, to_json)))
-    }
-
-    /// A write that changes only the state file. It has no plan, and is never parked.
-    pub fn note<A: Arguments, R: Output, F>(verb: &str, run: fn(Arc<Stack>, A) -> F) -> Self
-    where
-        F: Future<Output = Result<R>> + Send + 'static,
-    {
-        Self::built_in::<A, R>(verb, Tier::Write, Body::Across(erase::run(run, to_json)))
-    }
-
-    /// A write that only ever proposes, whatever its caller may do.
-    pub fn proposing<A: Arguments, F>(verb: &str, run: fn(Arc<Stack>, A) -> F) -> Self
-    where
-        F: Future<Output = Result<Draft>> + Send + 'static,
-    {
-        Self::built_in::<A, Proposed>(verb, Tier::Write, Body::Proposing(erase::run(run, Ok)))
-            .needs(Scope::Propose)
-    }
-
-    /// A write in two steps. `plan` can only read, and describes a change `C`. `apply` makes that
-    /// change, and runs only when the pipeline has approved the plan.
-    pub fn write<A: Arguments + Serialize, C: Send + Sync + 'static, R: Output, P, F>(
-        service: Service,
-        verb: &str,
-        plan: fn(Arc<Instance>, A) -> P,
-        apply: fn(Arc<Instance>, Writer, C) -> F,
-    ) -> Self
-    where
-        P: Future<Output = Result<Planned<C, R>>> + Send + 'static,
-        F: Future<Output = Result<R>> + Send + 'static,
-    {
-        let plan = erase::steps(plan, apply, erase::final_result);
-        let body = WriteBody { effective_arguments: erase::with_defaults::<A>, plan, undo: None };
-        Self::built_in::<A, R>(verb, Tier::Write, Body::Write(service, body))
-    }
-
-    /// A `stack.*` write. Each of its targets says which instance it is [`on`](super::plan::Target::on),
-    /// and the plan must pass the policy of all of those.
-    pub fn write_across<A: Arguments + Serialize, C: Send + Sync + 'static, R: Output, P, F>(
-        verb: &str,
-        plan: fn(Arc<Stack>, A) -> P,
-        apply: fn(Arc<Stack>, Writers, C) -> F,
-    ) -> Self
-    where
-        P: Future<Output = Result<Planned<C, R>>> + Send + 'static,
-        F: Future<Output = Result<R>> + Send + 'static,
-    {
-        let plan = erase::steps(plan, apply, erase::final_result);
-        let body = WriteBody { effective_arguments: erase::with_defaults::<A>, plan, undo: None };
-        Self::built_in::<A, R>(verb, Tier::Write, Body::WriteAcross(body))
-    }
-
-    /// A write whose `apply` also says what it changed, as a `Reversal` `U` that `undo` can take back.
-    pub fn reversible<
-        A: Arguments + Serialize,
-        C: Send + Sync + 'static,
-        R: Output,
-        U: Serialize + 'static,
-        P,
-        F,
-    >(
-        service: Service,
-        verb: &str,
-        plan: fn(Arc<Instance>, A) -> P,
-        apply: fn(Arc<Instance>, Writer, C) -> F,
-        undo: Undo<U>,
-    ) -> Self
-    where
-        P: Future<Output = Result<Planned<C, R>>> + Send + 'static,
-        F: Future<Output = Result<(R, Option<U>)>> + Send + 'static,
-    {
-        let plan = erase::steps(plan, apply, |(result, reversal): (R, Option<U>)| {
-            Ok(Applied { result: to_json(result)?, reversal: reversal.map(to_json).transpose()? })
-        });
-        let body = WriteBody {
-            effective_arguments: erase::with_defaults::<A>,
-            plan,
-            undo: Some(undo.body),
-        };
-        Self::built_in::<A, R>(verb, Tier::Write, Body::Write(service, body))
-    }
-
-    /// A `stack.*` read of the catalogue itself.
-    pub fn finder<A: Arguments, R: Output>(verb: &str, run: fn(&dyn Offered, A) -> R) -> Self {
-        let run: Finder =
-            Box::new(move |offered, arguments| to_json(run(offered, from_json(arguments)?)));
-        Self::built_in::<A, R>(verb, Tier::Read, Body::Finder(run))
-    }
-
-    /// Also for a tool whose `body` the pipeline carries out by itself.
-    pub fn built_in<A: JsonSchema, R: JsonSchema>(verb: &str, tier: Tier, body: Body) -> Self {
-        let service = body.service();
-        Self {
-            name: format!("{}.{verb}", service.map_or("stack", Service::key)),
-            title: format!(
-                "{}: {}",
-                service.map_or("Stack", Service::name),
-                verb.replace('_', " ")
-            ),
-            description: String::new(),
-            also: String::new(),
-            topic: Topic::Library,
-            tier,
-            highest_tier: tier,
-            needs: None,
-            previews: None,
-            proof: None,
-            opt_in: None,
-            shows_own_arguments: false,
-            idempotent: true,
-            open_world: false,
-            arguments: schema::portable::<A>,
-            result: schema::portable::<R>,
-            body,
-        }
-    }
-
     /// Say when to use the tool, and which look-alike to use otherwise.
     pub fn describe(self, description: impl Into<String>) -> Self {
         Self { description: description.into(), ..self }
@@ -250,21 +72,23 @@ impl Tool {
         Self { highest_tier: Tier::Destructive, ..self }
     }
 
-    pub fn needs(self, scope: Scope) -> Self {
-        Self { needs: Some(scope), ..self }
+    pub fn needs(mut self, scope: Scope) -> Self {
+        self.handling.needs = Some(scope);
+        self
     }
 
     /// The lowest scope that may call it, and have a plan of `tier` applied.
     pub fn scope_for(&self, tier: Tier) -> Scope {
-        match self.needs {
+        match self.handling.needs {
             Some(scope) if !self.body.has_plan() => scope,
             needs => Scope::for_tier(tier).max(needs.unwrap_or(Scope::Read)),
         }
     }
 
     /// For a caller who can only propose, the call of `verb` is parked at once.
-    pub fn previews(self, verb: &'static str) -> Self {
-        Self { previews: Some(verb), ..self }
+    pub fn previews(mut self, verb: &'static str) -> Self {
+        self.handling.previews = Some(verb);
+        self
     }
 
     /// Moves a `stack.*` tool to another group.
@@ -279,12 +103,25 @@ impl Tool {
         }
     }
 
-    pub fn only_where(self, is_turned_on: fn(&Instance) -> Result<()>) -> Self {
-        Self { opt_in: Some(is_turned_on), ..self }
+    pub fn only_where(mut self, is_turned_on: fn(&Instance) -> Result<()>) -> Self {
+        self.handling.opt_in = Some(is_turned_on);
+        self
     }
 
-    pub fn showing_own_arguments(self) -> Self {
-        Self { shows_own_arguments: true, ..self }
+    pub fn showing_own_arguments(mut self) -> Self {
+        self.handling.shows_own_arguments = true;
+        self
+    }
+
+    pub fn verbatim(mut self, fields: &'static [&'static str]) -> Self {
+        self.handling.verbatim = fields;
+        self
+    }
+
+    /// The same tool as a read, for a caller who can change nothing.
+    pub fn demoted(self) -> Self {
+        let handling = Handling { needs: None, is_demoted: true, ..self.handling };
+        Self { tier: Tier::Read, highest_tier: Tier::Read, handling, ..self }
     }
 
     pub fn topic(self, topic: Topic) -> Self {
@@ -295,8 +132,9 @@ impl Tool {
         Self { also: everyday_words.into(), ..self }
     }
 
-    pub fn proved_by(self, proof: fn(&Value) -> Option<bool>) -> Self {
-        Self { proof: Some(proof), ..self }
+    pub fn proved_by(mut self, proof: fn(&Value) -> Option<bool>) -> Self {
+        self.handling.proof = Some(proof);
+        self
     }
 
     pub fn not_idempotent(self) -> Self {
@@ -308,21 +146,11 @@ impl Tool {
     }
 }
 
-impl Body {
-    /// Whether it changes a service, by a plan of its own.
-    pub fn has_plan(&self) -> bool {
-        matches!(self, Self::Write(..) | Self::WriteAcross(_) | Self::Undo)
-    }
+/// The tools of several files, in the order in which they are listed.
+pub fn gather(lists: impl IntoIterator<Item = Vec<Tool>>) -> Vec<Tool> {
+    lists.into_iter().flatten().collect()
+}
 
-    /// As a write, it reaches no further than the state file.
-    pub fn is_never_confirmed(&self) -> bool {
-        matches!(self, Self::Across(_) | Self::Proposing(_))
-    }
-
-    pub fn service(&self) -> Option<Service> {
-        match self {
-            Self::Read(service, _) | Self::Write(service, _) => Some(*service),
-            _ => None,
-        }
-    }
+pub fn under(topic: Topic, tools: Vec<Tool>) -> Vec<Tool> {
+    tools.into_iter().map(|tool| tool.topic(topic)).collect()
 }

@@ -6,9 +6,9 @@ use crate::tools::kit::prelude::*;
 
 const OVERVIEW_LENGTH: usize = 160;
 
-pub fn tools<L: Library>() -> [Tool; 2] {
+pub fn tools<L: Library>() -> Vec<Tool> {
     let (noun, id, external_id) = (L::NOUN, LibraryId::<L>::key(), L::EXTERNAL_ID);
-    [
+    vec![
         Tool::read(L::SERVICE, &format!("{noun}_search"), search::<L>).also("own already find title").describe(format!(
             "Do we have this {noun}? Searches the library, best match first, and gives its {id} and \
              what is on disk. Starts no download. For one that is not in the library use {}.",

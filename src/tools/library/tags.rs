@@ -10,7 +10,7 @@ use crate::tools::kit::prelude::*;
 
 const MOST_TITLE_IDS: usize = 1000;
 
-pub fn tools<L: Library>() -> [Tool; 4] {
+pub fn tools<L: Library>() -> Vec<Tool> {
     let (service, key) = (L::SERVICE, L::SERVICE.key());
     // Chaptarr's authors have no editor here.
     let tagger = match service {
@@ -19,7 +19,7 @@ pub fn tools<L: Library>() -> [Tool; 4] {
     };
     let undo_create = Undo::new("tag_delete", plan_undo_create, undo_create);
     let undo_delete = Undo::new("tag_create", plan_undo_delete, undo_delete);
-    [
+    vec![
         Tool::read(service, "tags", list).also("labels unused").describe(format!(
             "List the tags, and how much uses each. For what uses one, see {key}.tag_details."
         )),

@@ -19,15 +19,17 @@ use crate::tools::library::by_external_id;
 use crate::tools::library::monitor::{Switch, flip, unmonitored_warning};
 use crate::tools::library::placement::{Placement, Wishes};
 
-pub fn tool() -> Tool {
-    Tool::reversible(Service::Lidarr, "album_add", plan, apply, album_removal::undo())
-        .open_world()
-        .also("get download just only one single record lp without the discography")
-        .describe(
-            "Add one album, monitored, without its artist's other albums; a new artist is added \
-             with it. Get the foreign_album_id from lidarr.album_lookup; never guess it. The \
-             profiles and folder apply to a new artist only. For a discography use lidarr.artist_add.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::reversible(Service::Lidarr, "album_add", plan, apply, album_removal::undo())
+            .open_world()
+            .also("get download just only one single record lp without the discography")
+            .describe(
+                "Add one album, monitored, without its artist's other albums; a new artist is added \
+                 with it. Get the foreign_album_id from lidarr.album_lookup; never guess it. The \
+                 profiles and folder apply to a new artist only. For a discography use lidarr.artist_add.",
+            ),
+    ]
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

@@ -9,8 +9,8 @@ use crate::media::{ExternalId, ExternalIds, Shelf, Work};
 use crate::tools::kit::prelude::*;
 use crate::tools::library;
 
-pub fn tools() -> [Tool; 2] {
-    [
+pub fn tools() -> Vec<Tool> {
+    vec![
         Tool::read(Service::Lidarr, "album_search", search)
             .also("do I own have this record lp music find album in library")
             .describe(

@@ -7,11 +7,11 @@ use super::Lidarr;
 use crate::tools::kit::prelude::*;
 use crate::tools::library;
 
-pub fn tool() -> Tool {
-    Tool::read(Service::Lidarr, "artist_albums", albums).also("discography records").describe(
+pub fn tools() -> Vec<Tool> {
+    vec![Tool::read(Service::Lidarr, "artist_albums", albums).also("discography records").describe(
         "One artist's albums, oldest first, with how many tracks are on disk. Get the lidarr_id \
-         from lidarr.artist_search.",
-    )
+             from lidarr.artist_search.",
+    )]
 }
 
 #[derive(Deserialize, JsonSchema)]

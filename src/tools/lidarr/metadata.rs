@@ -5,14 +5,16 @@ use arrstack::lidarr::types::MetadataProfileResource;
 
 use crate::tools::kit::prelude::*;
 
-pub fn tool() -> Tool {
-    Tool::read(Service::Lidarr, "metadata_profiles", list)
-        .topic(Topic::Quality)
-        .also("why are singles eps live albums compilations not listed release types")
-        .describe(
-            "Which kinds of release (albums, EPs, singles, live) Lidarr lists for an artist, by \
-             profile. For audio quality use lidarr.quality_profiles.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::read(Service::Lidarr, "metadata_profiles", list)
+            .topic(Topic::Quality)
+            .also("why are singles eps live albums compilations not listed release types")
+            .describe(
+                "Which kinds of release (albums, EPs, singles, live) Lidarr lists for an artist, by \
+                 profile. For audio quality use lidarr.quality_profiles.",
+            ),
+    ]
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -21,26 +21,31 @@ use super::servarr::{queue, system};
 use crate::media::{ExternalId, ExternalIds, Facets, OnDisk, Title, Work};
 
 pub fn tools() -> Vec<Tool> {
-    let mut tools = Vec::from(library::search::tools::<Lidarr>());
-    tools.push(library::list::tool::<Lidarr, NoArguments>());
-    tools.push(library::edit::tool::<manage::EditArtists>());
-    tools.extend(library::tags::tools::<Lidarr>());
-    tools.extend([
-        albums::tool(),
-        queue::tool(Service::Lidarr),
-        library::add::tool::<add::AddArtist>(),
-        library::delete::tool::<Lidarr>(),
-        system::status_tool(Service::Lidarr),
-    ]);
-    tools.extend(super::servarr::operating_tools::<Lidarr>());
-    tools.extend(dates::tools());
-    tools.extend(album_search::tools());
-    tools.extend([album_add::tool(), monitor::tool(), metadata::tool()]);
-    tools.extend(super::quality::tools::<Lidarr>());
-    tools.extend(super::commands::tools::<Lidarr>());
-    tools.extend(super::releases::tools::<Lidarr>());
-    tools.extend(super::files::tools::<Lidarr>());
-    tools
+    gather([
+        library::search::tools::<Lidarr>(),
+        vec![
+            library::list::tool::<Lidarr, NoArguments>(),
+            library::edit::tool::<manage::EditArtists>(),
+        ],
+        library::tags::tools::<Lidarr>(),
+        albums::tools(),
+        vec![
+            queue::tool(Service::Lidarr),
+            library::add::tool::<add::AddArtist>(),
+            library::delete::tool::<Lidarr>(),
+            system::status_tool(Service::Lidarr),
+        ],
+        super::servarr::operating_tools::<Lidarr>(),
+        dates::tools(),
+        album_search::tools(),
+        album_add::tools(),
+        monitor::tools(),
+        metadata::tools(),
+        super::quality::tools::<Lidarr>(),
+        super::commands::tools::<Lidarr>(),
+        super::releases::tools::<Lidarr>(),
+        super::files::tools::<Lidarr>(),
+    ])
 }
 
 pub struct Lidarr;

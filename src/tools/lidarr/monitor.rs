@@ -7,13 +7,15 @@ use super::Lidarr;
 use crate::tools::kit::prelude::*;
 use crate::tools::library::monitor::{self, Owner, Part, Parts, Switch};
 
-pub fn tool() -> Tool {
-    monitor::tool::<Albums>("album_monitor")
-        .also("unmonitor skip ignore stop wanting record")
-        .describe(
-            "Monitor or unmonitor albums, by album_id from lidarr.artist_albums. Starts no search \
-             and deletes nothing. For an album that is not listed use lidarr.album_add.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        monitor::tool::<Albums>("album_monitor")
+            .also("unmonitor skip ignore stop wanting record")
+            .describe(
+                "Monitor or unmonitor albums, by album_id from lidarr.artist_albums. Starts no search \
+                 and deletes nothing. For an album that is not listed use lidarr.album_add.",
+            ),
+    ]
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

@@ -16,10 +16,10 @@ pub use self::viewing::{listed, other_accounts, plays};
 use super::kit::prelude::*;
 
 pub fn tools() -> Vec<Tool> {
-    let playback = |tool: Tool| tool.topic(Topic::Playback);
-    let mut tools = Vec::from(search::tools());
-    tools.extend(watching::tools().map(playback));
-    tools.extend([playback(played::tool()), scan::tool()]);
-    tools.extend(server::tools());
-    tools
+    gather([
+        search::tools(),
+        under(Topic::Playback, gather([watching::tools(), played::tools()])),
+        scan::tools(),
+        server::tools(),
+    ])
 }

@@ -11,13 +11,15 @@ use crate::tools::media_server::Kind;
 
 const LIBRARY_PROVIDER: Option<&str> = Some("com.plexapp.plugins.library");
 
-pub fn tool() -> Tool {
-    Tool::write(Service::Plex, "mark_played", plan, apply)
-        .describe(
-            "Mark a movie, episode, season, series or album as watched or unwatched for the Plex \
-             token's own user. plex.library_search gives the item_id.",
-        )
-        .also("seen unseen unplayed finished already tick off reset progress")
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::write(Service::Plex, "mark_played", plan, apply)
+            .describe(
+                "Mark a movie, episode, season, series or album as watched or unwatched for the Plex \
+                 token's own user. plex.library_search gives the item_id.",
+            )
+            .also("seen unseen unplayed finished already tick off reset progress"),
+    ]
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

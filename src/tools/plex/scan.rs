@@ -9,14 +9,16 @@ use super::libraries::{self, Library};
 use crate::media::folder;
 use crate::tools::kit::prelude::*;
 
-pub fn tool() -> Tool {
-    Tool::write(Service::Plex, "scan_library", plan, apply)
-        .not_idempotent()
-        .describe(
-            "Make Plex look for new files, when something is on disk but plex.library_search lacks \
-             it. Leaves a running scan alone.",
-        )
-        .also("rescan refresh appear")
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::write(Service::Plex, "scan_library", plan, apply)
+            .not_idempotent()
+            .describe(
+                "Make Plex look for new files, when something is on disk but plex.library_search lacks \
+                 it. Leaves a running scan alone.",
+            )
+            .also("rescan refresh appear"),
+    ]
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

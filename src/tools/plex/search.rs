@@ -17,8 +17,8 @@ use crate::transport::paging::Slice;
 /// Each library is asked for all that comes before a page, so the pages must end somewhere.
 const MOST_RECENT: usize = 1000;
 
-pub fn tools() -> [Tool; 2] {
-    [
+pub fn tools() -> Vec<Tool> {
+    vec![
         Tool::read(Service::Plex, "library_search", search)
             .describe(
                 "Can we play it on Plex, and was it watched? Searches its movies, series, episodes \

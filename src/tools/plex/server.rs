@@ -4,8 +4,8 @@ use super::libraries::{self, Library};
 use crate::tools::kit::prelude::*;
 use crate::tools::servarr::system::Check;
 
-pub fn tools() -> [Tool; 2] {
-    [
+pub fn tools() -> Vec<Tool> {
+    vec![
         Tool::read(Service::Plex, "libraries", list)
             .describe(
                 "Plex's libraries, with library_id, folders and whether each is being scanned. To \

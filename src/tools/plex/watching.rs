@@ -9,8 +9,8 @@ use super::names::without_address;
 use crate::tools::kit::prelude::*;
 use crate::tools::media_server::{Item, PlayState};
 
-pub fn tools() -> [Tool; 2] {
-    [
+pub fn tools() -> Vec<Tool> {
+    vec![
         Tool::read(Service::Plex, "now_playing", now_playing)
             .describe(
                 "Who is playing what on Plex right now, how far along, and what is transcoded. For \

@@ -4,14 +4,16 @@ use arrstack::prowlarr::ListApplications;
 
 use crate::tools::kit::prelude::*;
 
-pub fn tool() -> Tool {
-    Tool::read(Service::Prowlarr, "applications", applications)
-        .topic(Topic::Indexers)
-        .describe(
-            "The apps that Prowlarr syncs its indexers to, and how fully. For the indexers use \
-             prowlarr.indexer_list.",
-        )
-        .also("connected linked apps sync level")
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::read(Service::Prowlarr, "applications", applications)
+            .topic(Topic::Indexers)
+            .describe(
+                "The apps that Prowlarr syncs its indexers to, and how fully. For the indexers use \
+                 prowlarr.indexer_list.",
+            )
+            .also("connected linked apps sync level"),
+    ]
 }
 
 #[derive(Serialize, JsonSchema)]

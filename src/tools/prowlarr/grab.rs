@@ -11,16 +11,18 @@ use crate::tools::releases::handle;
 
 const LISTER: &str = "prowlarr.search";
 
-pub fn tool() -> Tool {
-    Tool::write(Service::Prowlarr, "release_grab", plan, apply)
-        .open_world()
-        .not_idempotent()
-        .topic(Topic::Indexers)
-        .also("pick take download torrent nzb result directly")
-        .describe(
-            "Send one release, by its handle from prowlarr.search, to Prowlarr's own download \
-             client. No library imports it: for a film use radarr.release_grab, and so on.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::write(Service::Prowlarr, "release_grab", plan, apply)
+            .open_world()
+            .not_idempotent()
+            .topic(Topic::Indexers)
+            .also("pick take download torrent nzb result directly")
+            .describe(
+                "Send one release, by its handle from prowlarr.search, to Prowlarr's own download \
+                 client. No library imports it: for a film use radarr.release_grab, and so on.",
+            ),
+    ]
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

@@ -8,14 +8,16 @@ use super::indexers::{Indexer, indexers, name_of};
 use crate::tools::kit::prelude::*;
 use crate::transport::paging::{self, Numbered, Slice};
 
-pub fn tool() -> Tool {
-    Tool::read(Service::Prowlarr, "history", history)
-        .topic(Topic::Indexers)
-        .describe(
-            "Each query and grab that went to an indexer, and which app asked, newest first. For \
-             totals use prowlarr.indexer_stats.",
-        )
-        .also("recent searches failed requests activity who searched api hits")
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::read(Service::Prowlarr, "history", history)
+            .topic(Topic::Indexers)
+            .describe(
+                "Each query and grab that went to an indexer, and which app asked, newest first. For \
+                 totals use prowlarr.indexer_stats.",
+            )
+            .also("recent searches failed requests activity who searched api hits"),
+    ]
 }
 
 #[derive(Deserialize, JsonSchema)]

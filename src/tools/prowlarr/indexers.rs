@@ -5,8 +5,8 @@ use arrstack::prowlarr::{GetIndexerStats, ListIndexerStatuses, ListIndexers};
 
 use crate::tools::kit::prelude::*;
 
-pub fn tools() -> [Tool; 3] {
-    [
+pub fn tools() -> Vec<Tool> {
+    vec![
         Tool::read(Service::Prowlarr, "indexer_list", list)
             .topic(Topic::Indexers).also("trackers sites sources").describe("The configured indexers and their ids. For those failing now use prowlarr.indexer_status."),
         Tool::read(Service::Prowlarr, "indexer_stats", stats).topic(Topic::Indexers).also("trackers statistics slowest busiest reliable").describe(

@@ -12,15 +12,18 @@ use super::kit::prelude::*;
 use super::servarr::system;
 
 pub fn tools() -> Vec<Tool> {
-    let mut tools = vec![search::tool(), grab::tool()];
-    tools.extend(indexers::tools());
-    tools.extend([
-        test_all::tool(),
-        history::tool(),
-        applications::tool(),
-        system::health_tool(Service::Prowlarr),
-        system::status_tool(Service::Prowlarr),
-    ]);
-    tools.extend([commands::allowed::prowlarr_tool(), commands::status::tool(Service::Prowlarr)]);
-    tools
+    gather([
+        search::tools(),
+        grab::tools(),
+        indexers::tools(),
+        test_all::tools(),
+        history::tools(),
+        applications::tools(),
+        vec![
+            system::health_tool(Service::Prowlarr),
+            system::status_tool(Service::Prowlarr),
+            commands::allowed::prowlarr_tool(),
+            commands::status::tool(Service::Prowlarr),
+        ],
+    ])
 }

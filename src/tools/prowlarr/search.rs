@@ -12,15 +12,17 @@ use crate::tools::releases::handle;
 /// Prowlarr hands `limit` to each indexer and never applies it to the whole, so paging is ours.
 const PER_INDEXER: i64 = 100;
 
-pub fn tool() -> Tool {
-    Tool::read(Service::Prowlarr, "search", search)
-        .open_world()
-        .topic(Topic::Indexers)
-        .also("trackers torrents nzbs seeders")
-        .describe(
-            "Which releases (torrent, usenet) are on the indexers? Most seeded first. Slow, spends \
-         quota, downloads nothing. For what we own use stack.find_anywhere.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::read(Service::Prowlarr, "search", search)
+            .open_world()
+            .topic(Topic::Indexers)
+            .also("trackers torrents nzbs seeders")
+            .describe(
+                "Which releases (torrent, usenet) are on the indexers? Most seeded first. Slow, spends \
+             quota, downloads nothing. For what we own use stack.find_anywhere.",
+            ),
+    ]
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -6,16 +6,18 @@ use serde_json::json;
 use super::indexers::{Indexer, indexers, name_of};
 use crate::tools::kit::prelude::*;
 
-pub fn tool() -> Tool {
-    Tool::write(Service::Prowlarr, "indexer_test_all", plan, apply)
-        .open_world()
-        .not_idempotent()
-        .topic(Topic::Indexers)
-        .also("trackers check connection working")
-        .describe(
-            "Test every enabled indexer now: pass or fail for each. Can start or lift a block. To \
-         only look use prowlarr.indexer_status.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::write(Service::Prowlarr, "indexer_test_all", plan, apply)
+            .open_world()
+            .not_idempotent()
+            .topic(Topic::Indexers)
+            .also("trackers check connection working")
+            .describe(
+                "Test every enabled indexer now: pass or fail for each. Can start or lift a block. To \
+             only look use prowlarr.indexer_status.",
+            ),
+    ]
 }
 
 #[derive(Serialize, JsonSchema)]

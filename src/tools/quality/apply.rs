@@ -8,16 +8,18 @@ use super::profile::{self, Profile};
 use super::setting::{self, Difference, Setting};
 use crate::tools::kit::prelude::*;
 
-pub fn tool(service: Service) -> Tool {
+pub fn tools(service: Service) -> Vec<Tool> {
     let (verb, app) = ("profile_apply", service.key());
-    Tool::reversible(service, verb, plan, apply, Undo::new(verb, plan_undo, undo))
-        .needs(Scope::Admin)
-        .not_idempotent()
-        .also("save commit previewed quality profile change")
-        .describe(format!(
-            "Make the change to a quality profile that {app}.profile_preview showed, once the user \
-             has seen it. Refuses if the profile has changed since. Starts no search."
-        ))
+    vec![
+        Tool::reversible(service, verb, plan, apply, Undo::new(verb, plan_undo, undo))
+            .needs(Scope::Admin)
+            .not_idempotent()
+            .also("save commit previewed quality profile change")
+            .describe(format!(
+                "Make the change to a quality profile that {app}.profile_preview showed, once the user \
+                 has seen it. Refuses if the profile has changed since. Starts no search."
+            )),
+    ]
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

@@ -19,14 +19,16 @@ pub trait Upgradable: Library {
     ) -> impl Future<Output = Result<Slice<Self::Row>>> + Send;
 }
 
-pub fn tool<L: Upgradable>() -> Tool {
+pub fn tools<L: Upgradable>() -> Vec<Tool> {
     let (rows, app) = (L::ROWS, L::SERVICE.key());
-    Tool::read(L::SERVICE, "cutoff_unmet", list::<L>)
-        .also("low poor bad quality needs upgrade upgradable could be better version")
-        .describe(format!(
-            "{rows} on disk in a quality below their profile's cutoff, so still due an upgrade. \
-             For those with no file use {app}.missing."
-        ))
+    vec![
+        Tool::read(L::SERVICE, "cutoff_unmet", list::<L>)
+            .also("low poor bad quality needs upgrade upgradable could be better version")
+            .describe(format!(
+                "{rows} on disk in a quality below their profile's cutoff, so still due an upgrade. \
+                 For those with no file use {app}.missing."
+            )),
+    ]
 }
 
 async fn list<L: Upgradable>(instance: Arc<Instance>, which: Missing) -> Result<List<L::Row>> {

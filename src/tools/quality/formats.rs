@@ -6,14 +6,16 @@ use arrstack::servarr::types::{CustomFormatResource, CustomFormatSpecificationSc
 use super::profile::{self, Profile};
 use crate::tools::kit::prelude::*;
 
-pub fn tool(service: Service) -> Tool {
+pub fn tools(service: Service) -> Vec<Tool> {
     let app = service.key();
-    Tool::read(service, "custom_formats", list)
-        .also("trash guides scoring rules preferred words codec x265 hdr")
-        .describe(format!(
-            "The custom formats that score releases: their conditions, and their score in each \
-             profile. To change a score use {app}.profile_preview."
-        ))
+    vec![
+        Tool::read(service, "custom_formats", list)
+            .also("trash guides scoring rules preferred words codec x265 hdr")
+            .describe(format!(
+                "The custom formats that score releases: their conditions, and their score in each \
+                 profile. To change a score use {app}.profile_preview."
+            )),
+    ]
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -11,13 +11,13 @@ mod wish;
 
 use super::kit::prelude::*;
 
-pub fn tools<L: cutoff::Upgradable>() -> [Tool; 5] {
-    [
-        profiles::tool(L::SERVICE),
-        formats::tool(L::SERVICE),
-        cutoff::tool::<L>(),
-        preview::tool::<L>(),
-        apply::tool(L::SERVICE),
-    ]
-    .map(|tool| tool.topic(Topic::Quality))
+pub fn tools<L: cutoff::Upgradable>() -> Vec<Tool> {
+    let tools = gather([
+        profiles::tools(L::SERVICE),
+        formats::tools(L::SERVICE),
+        cutoff::tools::<L>(),
+        preview::tools::<L>(),
+        apply::tools(L::SERVICE),
+    ]);
+    under(Topic::Quality, tools)
 }

@@ -10,18 +10,18 @@ use crate::tools::library::{Library, shelf};
 
 const LIFETIME: Duration = Duration::from_secs(15 * 60);
 
-pub fn tool<L: Library>() -> Tool {
+pub fn tools<L: Library>() -> Vec<Tool> {
     let (service, verb) = (L::SERVICE, "profile_preview");
     let tool = match service {
         Service::Radarr => Tool::read(service, verb, with_language::<L>),
         _ => Tool::read(service, verb, without_language::<L>),
     };
     let app = service.key();
-    tool.previews("profile_apply").also("edit change modify quality profile allow block stop upgrading raise lower cutoff set custom format score prefer").describe(format!(
+    vec![tool.previews("profile_apply").also("edit change modify quality profile allow block stop upgrading raise lower cutoff set custom format score prefer").describe(format!(
         "First step to edit a quality profile: its qualities, cutoff, upgrades or format scores. \
          Changes nothing; shows the difference, how many titles use the profile, and a reference \
          for {app}.profile_apply. {app}.quality_profiles has the names."
-    ))
+    ))]
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -3,14 +3,16 @@
 use super::profile::{self, Profile, Rung, is_allowed, rung_name};
 use crate::tools::kit::prelude::*;
 
-pub fn tool(service: Service) -> Tool {
+pub fn tools(service: Service) -> Vec<Tool> {
     let app = service.key();
-    Tool::read(service, "quality_profiles", list)
-        .also("which qualities resolutions are allowed accepted cutoff upgrade settings list profiles")
-        .describe(format!(
-            "The quality profiles: allowed qualities, cutoff, upgrades and format scores. To change \
-             one use {app}.profile_preview."
-        ))
+    vec![
+        Tool::read(service, "quality_profiles", list)
+            .also("which qualities resolutions are allowed accepted cutoff upgrade settings list profiles")
+            .describe(format!(
+                "The quality profiles: allowed qualities, cutoff, upgrades and format scores. To change \
+                 one use {app}.profile_preview."
+            )),
+    ]
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -6,13 +6,15 @@ use arrstack::radarr::types::{CollectionMovieResource, CollectionResource};
 use crate::media::{ExternalIds, Index, Work};
 use crate::tools::kit::prelude::*;
 
-pub fn tool() -> Tool {
-    Tool::read(Service::Radarr, "collections", list)
-        .also("franchise saga trilogy sequels prequels box set rest of the films complete")
-        .describe(
-            "Film franchises that the library has a part of, and which of their movies are not in \
-             it. Add one with radarr.movie_add. For library movies with no file use radarr.missing.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::read(Service::Radarr, "collections", list)
+            .also("franchise saga trilogy sequels prequels box set rest of the films complete")
+            .describe(
+                "Film franchises that the library has a part of, and which of their movies are not in \
+                 it. Add one with radarr.movie_add. For library movies with no file use radarr.missing.",
+            ),
+    ]
 }
 
 #[derive(Deserialize, JsonSchema)]

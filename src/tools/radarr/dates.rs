@@ -12,8 +12,8 @@ use crate::tools::quality::cutoff::Upgradable;
 use crate::tools::servarr::wanted::{Calendar, Missing};
 use crate::transport::paging::{Numbered, Slice};
 
-pub fn tools() -> [Tool; 2] {
-    [
+pub fn tools() -> Vec<Tool> {
+    vec![
         Tool::read(Service::Radarr, "calendar", calendar).also("upcoming cinema theaters streaming bluray").describe(
             "The library's movies with a cinema, digital or disc release in these days. For movies \
              that we lack use radarr.missing.",

@@ -17,24 +17,27 @@ use super::servarr::{queue, system};
 use crate::media::{ExternalId, ExternalIds, Facets, OnDisk, Title, Work};
 
 pub fn tools() -> Vec<Tool> {
-    let mut tools = Vec::from(library::search::tools::<Radarr>());
-    tools.push(library::list::tool::<Radarr, library::list::FilmFilters>());
-    tools.push(library::edit::tool::<manage::EditMovies>());
-    tools.extend(library::tags::tools::<Radarr>());
-    tools.push(queue::tool(Service::Radarr));
-    tools.extend(dates::tools());
-    tools.extend([
-        library::add::tool::<add::AddMovie>(),
-        library::delete::tool::<Radarr>(),
-        system::status_tool(Service::Radarr),
-    ]);
-    tools.extend(super::servarr::operating_tools::<Radarr>());
-    tools.push(collections::tool());
-    tools.extend(super::quality::tools::<Radarr>());
-    tools.extend(super::commands::tools::<Radarr>());
-    tools.extend(super::releases::tools::<Radarr>());
-    tools.extend(super::files::tools::<Radarr>());
-    tools
+    gather([
+        library::search::tools::<Radarr>(),
+        vec![
+            library::list::tool::<Radarr, library::list::FilmFilters>(),
+            library::edit::tool::<manage::EditMovies>(),
+        ],
+        library::tags::tools::<Radarr>(),
+        vec![queue::tool(Service::Radarr)],
+        dates::tools(),
+        vec![
+            library::add::tool::<add::AddMovie>(),
+            library::delete::tool::<Radarr>(),
+            system::status_tool(Service::Radarr),
+        ],
+        super::servarr::operating_tools::<Radarr>(),
+        collections::tools(),
+        super::quality::tools::<Radarr>(),
+        super::commands::tools::<Radarr>(),
+        super::releases::tools::<Radarr>(),
+        super::files::tools::<Radarr>(),
+    ])
 }
 
 pub struct Radarr;

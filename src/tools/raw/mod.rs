@@ -27,6 +27,11 @@ pub fn tools() -> Vec<Tool> {
     Service::ALL.into_iter().flat_map(pair).collect()
 }
 
+/// Whether `name` is one of [`tools`], and not a curated tool that a request was routed to.
+pub fn declares(name: &str) -> bool {
+    matches!(name.split_once('.'), Some((_, READ | WRITE)))
+}
+
 #[derive(Deserialize, Serialize, JsonSchema)]
 struct Arguments {
     method: String,

@@ -8,18 +8,20 @@ use super::{Releases, Scope, handle, search};
 use crate::tools::kit::Offer;
 use crate::tools::kit::prelude::*;
 
-pub fn tool<L: Releases>() -> Tool {
-    Tool::write(L::SERVICE, "release_grab", plan, apply)
-        .open_world()
-        .not_idempotent()
-        .topic(Topic::Downloads)
-        .also("pick choose take force specific particular torrent nzb version manually")
-        .describe(format!(
-            "Download one release, by its handle from {0}.releases. To let {1} choose use \
-             {0}.search_trigger.",
-            L::SERVICE.key(),
-            L::SERVICE
-        ))
+pub fn tools<L: Releases>() -> Vec<Tool> {
+    vec![
+        Tool::write(L::SERVICE, "release_grab", plan, apply)
+            .open_world()
+            .not_idempotent()
+            .topic(Topic::Downloads)
+            .also("pick choose take force specific particular torrent nzb version manually")
+            .describe(format!(
+                "Download one release, by its handle from {0}.releases. To let {1} choose use \
+                 {0}.search_trigger.",
+                L::SERVICE.key(),
+                L::SERVICE
+            )),
+    ]
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

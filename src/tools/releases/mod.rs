@@ -10,7 +10,7 @@ use super::kit::Offer;
 use super::kit::prelude::*;
 use super::library::Library;
 
-pub fn tools<L: Releases>() -> [Tool; 2] {
+pub fn tools<L: Releases>() -> Vec<Tool> {
     let app = L::SERVICE.key();
     let list = Tool::read(L::SERVICE, "releases", releases::<L>)
         .open_world()
@@ -22,7 +22,7 @@ pub fn tools<L: Releases>() -> [Tool; 2] {
             L::RELEASES_OF,
             L::SERVICE
         ));
-    [list, grab::tool::<L>()]
+    gather([vec![list], grab::tools::<L>()])
 }
 
 /// How one app is asked for releases.

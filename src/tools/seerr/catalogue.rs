@@ -18,22 +18,23 @@ use crate::tools::kit::prelude::*;
 const MOST_PAGES: i64 = 2;
 const OVERVIEW_LENGTH: usize = 200;
 
-pub fn tools() -> [Tool; 2] {
-    [
+pub fn tools() -> Vec<Tool> {
+    vec![
         Tool::read(Service::Seerr, "search", search)
+            .open_world()
             .also("overseerr jellyseerr requestable requested tmdb")
             .describe(
                 "Find any movie or series to request, and whether it is requested or available. \
                  Gives the tmdb_id for seerr.request_create.",
             ),
         Tool::read(Service::Seerr, "discover", discover)
+            .open_world()
             .also("overseerr jellyseerr trending popular hot buzz ideas")
             .describe(
                 "What is trending, popular or upcoming in the world, and whether it is requested \
                  or available. For one title use seerr.search.",
             ),
     ]
-    .map(Tool::open_world)
 }
 
 /// A film or series in TMDB.

@@ -13,14 +13,16 @@ use super::{WishStatus, wishes, writing};
 use crate::media::wish::numbered;
 use crate::tools::kit::prelude::*;
 
-pub fn tool() -> Tool {
-    Tool::write(Service::Seerr, "request_create", plan, apply)
-        .open_world()
-        .also("overseerr jellyseerr ask behalf submit")
-        .describe(
-            "Request a movie, or exact seasons of a series; seerr.search gives the tmdb_id. As the \
-             owner it is approved and downloaded at once; with user_id that user's rules apply.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::write(Service::Seerr, "request_create", plan, apply)
+            .open_world()
+            .also("overseerr jellyseerr ask behalf submit")
+            .describe(
+                "Request a movie, or exact seasons of a series; seerr.search gives the tmdb_id. As the \
+                 owner it is approved and downloaded at once; with user_id that user's rules apply.",
+            ),
+    ]
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

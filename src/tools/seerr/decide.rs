@@ -11,8 +11,8 @@ use super::selection::{self, Chosen, Ids};
 use super::{Wish, wishes, writing};
 use crate::tools::kit::prelude::*;
 
-pub fn tools() -> [Tool; 2] {
-    [
+pub fn tools() -> Vec<Tool> {
+    vec![
         Tool::write(Service::Seerr, "request_approve", plan_approval, apply)
             .also("overseerr jellyseerr accept allow grant pending")
             .describe(

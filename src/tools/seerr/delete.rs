@@ -5,14 +5,16 @@ use super::selection::{self, Chosen, Ids};
 use super::{delete_request, wishes};
 use crate::tools::kit::prelude::*;
 
-pub fn tool() -> Tool {
-    Tool::write(Service::Seerr, "request_delete", plan, apply)
-        .destructive()
-        .also("overseerr jellyseerr withdraw retract")
-        .describe(
-            "Delete requests from Seerr, for good. Downloads and files stay. To say no to one use \
-             seerr.request_decline.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::write(Service::Seerr, "request_delete", plan, apply)
+            .destructive()
+            .also("overseerr jellyseerr withdraw retract")
+            .describe(
+                "Delete requests from Seerr, for good. Downloads and files stay. To say no to one use \
+                 seerr.request_decline.",
+            ),
+    ]
 }
 
 #[derive(Serialize, JsonSchema)]

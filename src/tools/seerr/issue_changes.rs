@@ -9,8 +9,8 @@ use super::title::Named;
 use super::writing;
 use crate::tools::kit::prelude::*;
 
-pub fn tools() -> [Tool; 2] {
-    [
+pub fn tools() -> Vec<Tool> {
+    vec![
         Tool::write(Service::Seerr, "issue_comment", plan_comment, comment)
             .not_idempotent()
             .also("overseerr jellyseerr reply answer respond complaint reporter")

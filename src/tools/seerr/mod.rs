@@ -25,11 +25,15 @@ use super::kit::prelude::*;
 pub use crate::media::wish::{Wish, WishStatus};
 
 pub fn tools() -> Vec<Tool> {
-    let mut tools = vec![system::tool(), users::tool()];
-    tools.extend(catalogue::tools());
-    tools.extend([requests::tool(), create::tool()]);
-    tools.extend(decide::tools());
-    tools.extend([delete::tool(), issues::tool()]);
-    tools.extend(issue_changes::tools());
-    tools
+    gather([
+        system::tools(),
+        users::tools(),
+        catalogue::tools(),
+        requests::tools(),
+        create::tools(),
+        decide::tools(),
+        delete::tools(),
+        issues::tools(),
+        issue_changes::tools(),
+    ])
 }

@@ -5,14 +5,16 @@ use super::wishes::Query;
 use super::{Wish, WishStatus, users};
 use crate::tools::kit::prelude::*;
 
-pub fn tool() -> Tool {
-    Tool::read(Service::Seerr, "requests", requests)
-        .open_world()
-        .also("overseerr jellyseerr asked requested pending approval declined")
-        .describe(
-            "Who asked for what, newest first, and what awaits approval. To decide use \
-             seerr.request_approve or seerr.request_decline.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::read(Service::Seerr, "requests", requests)
+            .open_world()
+            .also("overseerr jellyseerr asked requested pending approval declined")
+            .describe(
+                "Who asked for what, newest first, and what awaits approval. To decide use \
+                 seerr.request_approve or seerr.request_decline.",
+            ),
+    ]
 }
 
 #[derive(Deserialize, JsonSchema)]

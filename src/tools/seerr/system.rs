@@ -5,14 +5,16 @@ use arrstack::seerr::{CountRequests, ListRequests};
 use crate::tools::kit::prelude::*;
 use crate::tools::servarr::system::Check;
 
-pub fn tool() -> Tool {
-    Tool::read(Service::Seerr, "system_status", status)
-        .topic(Topic::System)
-        .also("overseerr jellyseerr version running count")
-        .describe(
-            "The version of Seerr, Overseerr or Jellyseerr, and how many requests it has; proves \
-             the key. For the requests use seerr.requests.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::read(Service::Seerr, "system_status", status)
+            .topic(Topic::System)
+            .also("overseerr jellyseerr version running count")
+            .describe(
+                "The version of Seerr, Overseerr or Jellyseerr, and how many requests it has; proves \
+                 the key. For the requests use seerr.requests.",
+            ),
+    ]
 }
 
 #[derive(Serialize, JsonSchema)]

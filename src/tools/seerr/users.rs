@@ -8,14 +8,16 @@ use super::wishes::{PAGE_SIZE, slice};
 use crate::tools::kit::prelude::*;
 use crate::transport::paging;
 
-pub fn tool() -> Tool {
-    Tool::read(Service::Seerr, "users", users)
-        .topic(Topic::System)
-        .also("overseerr jellyseerr requesters permissions auto approve allowed")
-        .describe(
-            "Seerr's accounts: what each may request, and what needs no approval. For what they \
-             asked for use seerr.requests.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::read(Service::Seerr, "users", users)
+            .topic(Topic::System)
+            .also("overseerr jellyseerr requesters permissions auto approve allowed")
+            .describe(
+                "Seerr's accounts: what each may request, and what needs no approval. For what they \
+                 asked for use seerr.requests.",
+            ),
+    ]
 }
 
 // Bits of a user's `permissions`.

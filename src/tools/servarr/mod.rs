@@ -10,11 +10,15 @@ mod upkeep;
 pub mod wanted;
 
 pub use self::activity::blocklist;
-use super::kit::Tool;
+use super::kit::prelude::*;
 use super::library::Library;
 
 /// The tools for running a library app, as opposed to those for its titles.
-pub fn operating_tools<L: Library>() -> impl Iterator<Item = Tool> {
-    let upkeep = [system::health_tool(L::SERVICE)].into_iter().chain(upkeep::tools(L::SERVICE));
-    activity::tools::<L>().into_iter().chain(upkeep).chain(setup::tools(L::SERVICE))
+pub fn operating_tools<L: Library>() -> Vec<Tool> {
+    gather([
+        activity::tools::<L>(),
+        vec![system::health_tool(L::SERVICE)],
+        upkeep::tools(L::SERVICE),
+        setup::tools(L::SERVICE),
+    ])
 }

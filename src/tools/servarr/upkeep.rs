@@ -7,9 +7,9 @@ use super::disks::{self, Disk};
 use crate::tools::kit::prelude::*;
 use crate::transport::paging::{self, Numbered, Slice};
 
-pub fn tools(service: Service) -> [Tool; 4] {
+pub fn tools(service: Service) -> Vec<Tool> {
     let app = service.key();
-    [
+    let tools = vec![
         Tool::read(service, "disk_space", disk_space)
             .describe(format!(
                 "Free and total bytes of each disk that {service} sees. For the library's own \
@@ -35,8 +35,8 @@ pub fn tools(service: Service) -> [Tool; 4] {
                  problems use {app}.health."
             ))
             .also("errors warnings exceptions messages crash debug troubleshoot"),
-    ]
-    .map(|tool| tool.topic(Topic::System))
+    ];
+    under(Topic::System, tools)
 }
 
 async fn disk_space(instance: Arc<Instance>, page: Page) -> Result<List<Disk>> {

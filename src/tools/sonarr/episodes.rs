@@ -12,8 +12,8 @@ use crate::tools::quality::cutoff::Upgradable;
 use crate::tools::servarr::wanted::{Calendar, Missing};
 use crate::transport::paging::{Numbered, Slice};
 
-pub fn tools() -> [Tool; 3] {
-    [
+pub fn tools() -> Vec<Tool> {
+    vec![
         Tool::read(Service::Sonarr, "calendar", calendar)
             .also("upcoming airing schedule premiere")
             .describe(

@@ -20,24 +20,29 @@ use super::servarr::{queue, system};
 use crate::media::{ExternalId, ExternalIds, Facets, OnDisk, Title, Work};
 
 pub fn tools() -> Vec<Tool> {
-    let mut tools = Vec::from(library::search::tools::<Sonarr>());
-    tools.push(library::list::tool::<Sonarr, library::list::Years>());
-    tools.push(library::edit::tool::<manage::EditSeries>());
-    tools.extend(library::tags::tools::<Sonarr>());
-    tools.extend([status::tool(), queue::tool(Service::Sonarr)]);
-    tools.extend(episodes::tools());
-    tools.extend([
-        library::add::tool::<add::AddSeries>(),
-        library::delete::tool::<Sonarr>(),
-        system::status_tool(Service::Sonarr),
-    ]);
-    tools.extend(super::servarr::operating_tools::<Sonarr>());
-    tools.extend([seasons::tool(), monitor::tool()]);
-    tools.extend(super::quality::tools::<Sonarr>());
-    tools.extend(super::commands::tools::<Sonarr>());
-    tools.extend(super::releases::tools::<Sonarr>());
-    tools.extend(super::files::tools::<Sonarr>());
-    tools
+    gather([
+        library::search::tools::<Sonarr>(),
+        vec![
+            library::list::tool::<Sonarr, library::list::Years>(),
+            library::edit::tool::<manage::EditSeries>(),
+        ],
+        library::tags::tools::<Sonarr>(),
+        status::tools(),
+        vec![queue::tool(Service::Sonarr)],
+        episodes::tools(),
+        vec![
+            library::add::tool::<add::AddSeries>(),
+            library::delete::tool::<Sonarr>(),
+            system::status_tool(Service::Sonarr),
+        ],
+        super::servarr::operating_tools::<Sonarr>(),
+        seasons::tools(),
+        monitor::tools(),
+        super::quality::tools::<Sonarr>(),
+        super::commands::tools::<Sonarr>(),
+        super::releases::tools::<Sonarr>(),
+        super::files::tools::<Sonarr>(),
+    ])
 }
 
 pub struct Sonarr;

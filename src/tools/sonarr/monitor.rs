@@ -7,13 +7,15 @@ use super::Sonarr;
 use crate::tools::kit::prelude::*;
 use crate::tools::library::monitor::{self, Owner, Part, Parts, Switch};
 
-pub fn tool() -> Tool {
-    monitor::tool::<Episodes>("episodes_monitor")
-        .also("unmonitor skip ignore stop wanting single episode special")
-        .describe(
-            "Monitor or unmonitor single episodes, by episode_id from sonarr.episodes. Starts no \
-             search and deletes nothing. For whole seasons use sonarr.season_monitor.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        monitor::tool::<Episodes>("episodes_monitor")
+            .also("unmonitor skip ignore stop wanting single episode special")
+            .describe(
+                "Monitor or unmonitor single episodes, by episode_id from sonarr.episodes. Starts no \
+                 search and deletes nothing. For whole seasons use sonarr.season_monitor.",
+            ),
+    ]
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

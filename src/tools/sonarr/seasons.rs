@@ -16,14 +16,16 @@ use crate::tools::kit::prelude::*;
 use crate::tools::library::by_id;
 use crate::tools::library::monitor::{Part, Switch, flip, if_any, refusals, unmonitored_warning};
 
-pub fn tool() -> Tool {
+pub fn tools() -> Vec<Tool> {
     let verb = "season_monitor";
-    Tool::reversible(Service::Sonarr, verb, plan, apply, Undo::new(verb, plan_undo, undo))
-        .also("unmonitor skip ignore stop downloading tracking old seasons specials of a show")
-        .describe(
-            "Monitor or unmonitor whole seasons of one series, with all their episodes. Starts no \
-             search and deletes nothing. For single episodes use sonarr.episodes_monitor.",
-        )
+    vec![
+        Tool::reversible(Service::Sonarr, verb, plan, apply, Undo::new(verb, plan_undo, undo))
+            .also("unmonitor skip ignore stop downloading tracking old seasons specials of a show")
+            .describe(
+                "Monitor or unmonitor whole seasons of one series, with all their episodes. Starts no \
+                 search and deletes nothing. For single episodes use sonarr.episodes_monitor.",
+            ),
+    ]
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

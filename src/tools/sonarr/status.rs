@@ -13,11 +13,13 @@ use crate::tools::library::{self, TitleRow};
 
 const MOST_NUMBERS: usize = 30;
 
-pub fn tool() -> Tool {
-    Tool::read(Service::Sonarr, "series_status", status).also("complete gaps seasons").describe(
-        "How complete is one series? Per season: aired, on disk, missing, monitored. Pass one id \
-         from sonarr.series_search. For gaps in all series use sonarr.missing.",
-    )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::read(Service::Sonarr, "series_status", status).also("complete gaps seasons").describe(
+            "How complete is one series? Per season: aired, on disk, missing, monitored. Pass one id \
+             from sonarr.series_search. For gaps in all series use sonarr.missing.",
+        ),
+    ]
 }
 
 #[derive(Deserialize, JsonSchema)]

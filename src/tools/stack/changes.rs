@@ -7,8 +7,8 @@ use crate::tools::kit::Body;
 use crate::tools::kit::prelude::*;
 use crate::transport::paging::Slice;
 
-pub fn tools() -> [Tool; 2] {
-    [
+pub fn tools() -> Vec<Tool> {
+    vec![
         Tool::across("audit_log", audit_log).topic(Topic::System).also("what did you the assistant change, who made edits, trail").describe(
             "Every write attempted through this server, newest first, with caller, plan, outcome and change_id. To reverse one use stack.undo.",
         ),

@@ -9,8 +9,8 @@ use crate::tools::kit::{Body, Offered};
 /// Each match carries its whole input schema.
 const DEFAULT_MATCHES: usize = 5;
 
-pub fn tools() -> [Tool; 3] {
-    [
+pub fn tools() -> Vec<Tool> {
+    vec![
         Tool::finder("find_tools", find).describe(
             "Most tools are not listed: history, logs, profiles, tags, files, releases, subtitles and more. Say what you want \
              in everyday words to get the best ones with their input schemas, then use stack.call_read or stack.call_write.",

@@ -18,11 +18,13 @@ const MOST_WARNINGS: usize = 8;
 const MOST_NAMES: usize = 30;
 const WARNING_LENGTH: usize = 300;
 
-pub fn tool() -> Tool {
-    Tool::across("health", health).topic(Topic::System).also("down broken problems overview checkup").describe(
-        "Is everything working? Every app's reachability and warnings, full disks, failing indexers \
-         and stuck downloads. For why those are stuck use stack.triage.",
-    )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::across("health", health).topic(Topic::System).also("down broken problems overview checkup").describe(
+            "Is everything working? Every app's reachability and warnings, full disks, failing indexers \
+             and stuck downloads. For why those are stuck use stack.triage.",
+        ),
+    ]
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -23,8 +23,8 @@ const LIBRARIES: [Service; 7] = [
     Service::Seerr,
 ];
 
-pub fn tools() -> [Tool; 2] {
-    [
+pub fn tools() -> Vec<Tool> {
+    vec![
         Tool::across("find_anywhere", find_anywhere).open_world().also("own everywhere search title").describe(
             "Do we have it anywhere? Searches every library and the media server at once, one row \
              per copy. Best when unsure whether it is a series, movie, artist or author. For releases \

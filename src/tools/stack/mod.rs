@@ -26,20 +26,24 @@ pub use self::triage::survey::survey;
 use super::kit::prelude::*;
 
 pub fn tools() -> Vec<Tool> {
-    [health::tool(), diagnose::tool()]
-        .into_iter()
-        .chain(merged::tools())
-        .chain([triage::tool()])
-        .chain(repair::tools())
-        .chain([replace::tool(), backlog::tool(), loops::tool()])
-        .chain([reclaim::tool(), remove::tool()])
-        .chain(discovery::tools())
-        .chain([script::tool()])
-        .chain(changes::tools())
-        .chain(proposal::tools())
-        .chain([server::tool()])
-        .chain(support::tools())
-        .collect()
+    gather([
+        health::tools(),
+        diagnose::tools(),
+        merged::tools(),
+        triage::tools(),
+        repair::tools(),
+        replace::tools(),
+        backlog::tools(),
+        loops::tools(),
+        reclaim::tools(),
+        remove::tools(),
+        discovery::tools(),
+        vec![script::tool()],
+        changes::tools(),
+        proposal::tools(),
+        server::tools(),
+        support::tools(),
+    ])
 }
 
 /// Ends a match on the apps that a tool covers, so that no other can pass for one of them.

@@ -5,8 +5,8 @@ use crate::state::{Proposal, ProposalQuery, ProposalStatus};
 use crate::tools::kit::prelude::*;
 use crate::transport::paging::Slice;
 
-pub fn tools() -> [Tool; 2] {
-    [
+pub fn tools() -> Vec<Tool> {
+    vec![
         Tool::across("proposals", list).needs(Scope::Propose).topic(Topic::System).also("parked plans awaiting the owner, proposed").describe(
             "The changes that were parked for the owner's approval, newest first. For the whole of one use stack.proposal_status.",
         ),

@@ -6,13 +6,9 @@ use crate::sandbox::Output;
 use crate::tools::kit::Body;
 use crate::tools::kit::prelude::*;
 
-/// What a caller who can change nothing has in place of [`tool`].
-pub fn read_only_tool() -> Tool {
-    Tool { tier: Tier::Read, highest_tier: Tier::Read, needs: None, ..tool() }
-}
-
 pub fn tool() -> Tool {
     Tool::built_in::<Script, Outcome>("run_script", Tier::Write, Body::Script)
+        .verbatim(&["result", "artifacts", "logs"])
         .needs(Scope::Propose)
         .sometimes_destructive()
         .not_idempotent()

@@ -5,10 +5,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::config::{ConfirmScope, Fallback, Mode};
 use crate::tools::kit::prelude::*;
 
-pub fn tool() -> Tool {
-    Tool::across("server_status", status).topic(Topic::System).also("are you read only, what may you do, mcp, arrstack, permissions").describe(
-        "This server's own version, uptime, policy and counters. Asks no app; for those use stack.health.",
-    )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::across("server_status", status).topic(Topic::System).also("are you read only, what may you do, mcp, arrstack, permissions").describe(
+            "This server's own version, uptime, policy and counters. Asks no app; for those use stack.health.",
+        ),
+    ]
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -10,8 +10,8 @@ const WRITES_IN_REPORT: usize = 20;
 /// Percent-encoding can make a character nine, and trackers refuse long addresses.
 const CHARACTERS_IN_LINK: usize = 800;
 
-pub fn tools() -> [Tool; 2] {
-    [
+pub fn tools() -> Vec<Tool> {
+    vec![
         Tool::across("dryrun_log", dryrun_log).topic(Topic::System).also("withheld simulated rehearsal").describe(
             "The last 200 writes that dry-run mode withheld, newest first. Not a history of real \
              changes. To report a fault use stack.report_issue.",

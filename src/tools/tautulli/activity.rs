@@ -9,13 +9,15 @@ use super::system::lost_plex;
 use crate::tools::kit::prelude::*;
 use crate::tools::plex::names::without_address;
 
-pub fn tool() -> Tool {
-    Tool::read(Service::Tautulli, "activity", activity)
-        .describe(
-            "Plex's streams right now, with their bandwidth and whether they are transcoded. For \
-             past plays use tautulli.history.",
-        )
-        .also("now playing watching streaming sessions bandwidth remote")
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::read(Service::Tautulli, "activity", activity)
+            .describe(
+                "Plex's streams right now, with their bandwidth and whether they are transcoded. For \
+                 past plays use tautulli.history.",
+            )
+            .also("now playing watching streaming sessions bandwidth remote"),
+    ]
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -11,13 +11,15 @@ use crate::tools::kit::prelude::*;
 use crate::tools::plex::names::without_address;
 use crate::transport::paging::Slice;
 
-pub fn tool() -> Tool {
-    Tool::read(Service::Tautulli, "history", history)
-        .describe(
-            "Who watched what on Plex, when, and whether they finished; latest first. For totals \
-             use tautulli.stats.",
-        )
-        .also("plays played viewed viewing seen anyone ever")
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::read(Service::Tautulli, "history", history)
+            .describe(
+                "Who watched what on Plex, when, and whether they finished; latest first. For totals \
+                 use tautulli.stats.",
+            )
+            .also("plays played viewed viewing seen anyone ever"),
+    ]
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]

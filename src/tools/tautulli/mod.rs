@@ -13,6 +13,6 @@ pub use self::viewing::{plays, unrecorded_users};
 use super::kit::prelude::*;
 
 pub fn tools() -> Vec<Tool> {
-    let playback = [history::tool(), stats::tool(), activity::tool(), users::tool()];
-    playback.map(|tool| tool.topic(Topic::Playback)).into_iter().chain([system::tool()]).collect()
+    let playback = gather([history::tools(), stats::tools(), activity::tools(), users::tools()]);
+    gather([under(Topic::Playback, playback), system::tools()])
 }

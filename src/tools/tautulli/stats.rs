@@ -11,13 +11,15 @@ use crate::tools::plex::names::without_address;
 const DEFAULT_DAYS: u16 = 30;
 const MOST_RANKED: i64 = 100;
 
-pub fn tool() -> Tool {
-    Tool::read(Service::Tautulli, "stats", stats)
-        .describe(
-            "The most played movies, series or artists on Plex, or its busiest users, platforms or \
-             libraries. For single plays use tautulli.history.",
-        )
-        .also("statistics top popular most watched watches hours ranking")
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::read(Service::Tautulli, "stats", stats)
+            .describe(
+                "The most played movies, series or artists on Plex, or its busiest users, platforms or \
+                 libraries. For single plays use tautulli.history.",
+            )
+            .also("statistics top popular most watched watches hours ranking"),
+    ]
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, Serialize, JsonSchema)]

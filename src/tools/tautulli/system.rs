@@ -9,14 +9,16 @@ use crate::tools::servarr::system::Check;
 
 const RECONNECT: &str = "Check that Plex runs, and Tautulli's Settings > Plex Media Server.";
 
-pub fn tool() -> Tool {
-    Tool::read(Service::Tautulli, "system_status", status)
-        .topic(Topic::System)
-        .describe(
-            "Tautulli's version, and whether it is connected to Plex; proves the key. For problems \
-             use stack.health.",
-        )
-        .also("version running connection")
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::read(Service::Tautulli, "system_status", status)
+            .topic(Topic::System)
+            .describe(
+                "Tautulli's version, and whether it is connected to Plex; proves the key. For problems \
+                 use stack.health.",
+            )
+            .also("version running connection"),
+    ]
 }
 
 #[derive(Serialize, JsonSchema)]

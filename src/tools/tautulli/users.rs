@@ -7,13 +7,15 @@ use super::reply::{WHOLE_TABLE, ask, table};
 use crate::tools::kit::prelude::*;
 use crate::tools::plex::names::without_address;
 
-pub fn tool() -> Tool {
-    Tool::read(Service::Tautulli, "users", users)
-        .describe(
-            "Plex's users, with how much each has played and when last. For what they played use \
-             tautulli.history.",
-        )
-        .also("plex accounts people friends shared last seen inactive")
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::read(Service::Tautulli, "users", users)
+            .describe(
+                "Plex's users, with how much each has played and when last. For what they played use \
+                 tautulli.history.",
+            )
+            .also("plex accounts people friends shared last seen inactive"),
+    ]
 }
 
 #[derive(Serialize, JsonSchema)]

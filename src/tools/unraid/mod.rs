@@ -27,24 +27,21 @@ use crate::transport::graphql::{Mutation, Request, Response};
 const UNRAID: Service = Service::Unraid;
 
 pub fn tools() -> Vec<Tool> {
-    [
-        system::tools,
-        array::tools,
-        devices::tools,
-        parity::tools,
-        shares::tools,
-        containers::tools,
-        control::tools,
-        vms::tools,
-        notifications::tools,
-        logs::tools,
-        settings::tools,
-        raw::tools,
-    ]
-    .into_iter()
-    .flat_map(|tools: fn() -> Vec<Tool>| tools())
-    .map(|tool| tool.topic(Topic::System))
-    .collect()
+    let tools = gather([
+        system::tools(),
+        array::tools(),
+        devices::tools(),
+        parity::tools(),
+        shares::tools(),
+        containers::tools(),
+        control::tools(),
+        vms::tools(),
+        notifications::tools(),
+        logs::tools(),
+        settings::tools(),
+        raw::tools(),
+    ]);
+    under(Topic::System, tools)
 }
 
 /// One of our own mutations, as a plan hands it to its `apply`.

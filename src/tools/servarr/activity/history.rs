@@ -8,15 +8,17 @@ use crate::tools::library::{Library, OwnId};
 use crate::tools::servarr::events::{self, Event, Which};
 use crate::transport::paging::{self, Numbered, Slice};
 
-pub fn tool<L: Library>() -> Tool {
-    Tool::read(L::SERVICE, "history", history::<L>)
-        .describe(format!(
-            "What {} grabbed, imported, failed, renamed or deleted, newest first. For what is \
-             downloading now use {}.queue.",
-            L::SERVICE,
-            L::SERVICE.key()
-        ))
-        .also("recent activity what happened downloaded yesterday last night past finished events")
+pub fn tools<L: Library>() -> Vec<Tool> {
+    vec![
+        Tool::read(L::SERVICE, "history", history::<L>)
+            .describe(format!(
+                "What {} grabbed, imported, failed, renamed or deleted, newest first. For what is \
+                 downloading now use {}.queue.",
+                L::SERVICE,
+                L::SERVICE.key()
+            ))
+            .also("recent activity what happened downloaded yesterday last night past finished events"),
+    ]
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -10,13 +10,12 @@ mod subject;
 use crate::tools::kit::prelude::*;
 use crate::tools::library::Library;
 
-pub fn tools<L: Library>() -> [Tool; 5] {
-    [
-        queue_status::tool(L::SERVICE),
-        queue_remove::tool(L::SERVICE),
-        history::tool::<L>(),
-        blocklist::list_tool::<L>(),
-        blocklist::remove_tool(L::SERVICE),
-    ]
-    .map(|tool| tool.topic(Topic::Downloads))
+pub fn tools<L: Library>() -> Vec<Tool> {
+    let tools = gather([
+        queue_status::tools(L::SERVICE),
+        queue_remove::tools(L::SERVICE),
+        history::tools::<L>(),
+        vec![blocklist::list_tool::<L>(), blocklist::remove_tool(L::SERVICE)],
+    ]);
+    under(Topic::Downloads, tools)
 }

@@ -11,19 +11,21 @@ use crate::tools::kit::prelude::*;
 use crate::tools::servarr::queue;
 use crate::tools::servarr::system::{Check, failing_checks};
 
-pub fn tool(service: Service) -> Tool {
-    Tool::write(service, "queue_remove", plan, apply)
-        .destructive()
-        .describe(format!(
-            "Remove downloads from {service}'s queue, by their ids from {}.queue. A pack goes \
-             whole. Unless delete_data is set they stay in the download client. If the reply has \
-             needs_confirm, show the user its summary, and once they agree repeat the call with \
-             confirm_token.",
-            service.key()
-        ))
-        .also(
-            "cancel abort stop clear stuck stalled download torrent blacklist try another release",
-        )
+pub fn tools(service: Service) -> Vec<Tool> {
+    vec![
+        Tool::write(service, "queue_remove", plan, apply)
+            .destructive()
+            .describe(format!(
+                "Remove downloads from {service}'s queue, by their ids from {}.queue. A pack goes \
+                 whole. Unless delete_data is set they stay in the download client. If the reply has \
+                 needs_confirm, show the user its summary, and once they agree repeat the call with \
+                 confirm_token.",
+                service.key()
+            ))
+            .also(
+                "cancel abort stop clear stuck stalled download torrent blacklist try another release",
+            ),
+    ]
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

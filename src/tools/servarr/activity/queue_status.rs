@@ -4,14 +4,16 @@ use arrstack::servarr::GetQueueStatus;
 
 use crate::tools::kit::prelude::*;
 
-pub fn tool(service: Service) -> Tool {
-    Tool::read(service, "queue_status", status)
-        .describe(format!(
-            "How long {service}'s queue is, and whether anything in it has a warning or an error. \
-             For the downloads themselves use {}.queue.",
-            service.key()
-        ))
-        .also("how many queued count summary overview")
+pub fn tools(service: Service) -> Vec<Tool> {
+    vec![
+        Tool::read(service, "queue_status", status)
+            .describe(format!(
+                "How long {service}'s queue is, and whether anything in it has a warning or an error. \
+                 For the downloads themselves use {}.queue.",
+                service.key()
+            ))
+            .also("how many queued count summary overview"),
+    ]
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -7,7 +7,11 @@ mod storage;
 
 use crate::tools::kit::prelude::*;
 
-pub fn tools(service: Service) -> impl Iterator<Item = Tool> {
-    let tools = storage::tools(service).into_iter().chain(rules::tools(service));
-    tools.chain(providers::tools(service)).chain([notifications::tool(service)])
+pub fn tools(service: Service) -> Vec<Tool> {
+    gather([
+        storage::tools(service),
+        rules::tools(service),
+        providers::tools(service),
+        notifications::tools(service),
+    ])
 }

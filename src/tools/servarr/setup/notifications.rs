@@ -6,15 +6,17 @@ use arrstack::servarr::types::NotificationResource;
 use crate::tools::kit::prelude::*;
 use crate::tools::library::names::Names;
 
-pub fn tool(service: Service) -> Tool {
-    Tool::read(service, "notifications", notifications)
-        .topic(Topic::System)
-        .describe(format!(
-            "The connections that {service} notifies, and on which events. For the events \
-             themselves use {}.history.",
-            service.key()
-        ))
-        .also("connect alerts discord telegram email webhook pushover")
+pub fn tools(service: Service) -> Vec<Tool> {
+    vec![
+        Tool::read(service, "notifications", notifications)
+            .topic(Topic::System)
+            .describe(format!(
+                "The connections that {service} notifies, and on which events. For the events \
+                 themselves use {}.history.",
+                service.key()
+            ))
+            .also("connect alerts discord telegram email webhook pushover"),
+    ]
 }
 
 #[derive(Serialize, JsonSchema)]

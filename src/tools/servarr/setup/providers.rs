@@ -5,9 +5,9 @@ use arrstack::servarr::{ListDownloadClients, ListImportLists, ListIndexers};
 use crate::tools::kit::prelude::*;
 use crate::tools::library::names::Names;
 
-pub fn tools(service: Service) -> [Tool; 3] {
+pub fn tools(service: Service) -> Vec<Tool> {
     let app = service.key();
-    [
+    vec![
         Tool::read(service, "indexers", indexers)
             .topic(Topic::Indexers)
             .describe(format!(

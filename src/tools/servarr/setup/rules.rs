@@ -5,9 +5,9 @@ use arrstack::servarr::{ListDelayProfiles, ListQualityDefinitions, ListReleasePr
 use crate::tools::kit::prelude::*;
 use crate::tools::library::names::Names;
 
-pub fn tools(service: Service) -> [Tool; 3] {
+pub fn tools(service: Service) -> Vec<Tool> {
     let app = service.key();
-    [
+    let tools = vec![
         Tool::read(service, "quality_definitions", definitions)
             .describe(format!(
                 "The smallest and largest release that {service} accepts in each quality. For \
@@ -26,8 +26,8 @@ pub fn tools(service: Service) -> [Tool; 3] {
                  For size limits use {app}.quality_definitions."
             ))
             .also("restrictions required ignored banned terms keywords filter"),
-    ]
-    .map(|tool| tool.topic(Topic::Quality))
+    ];
+    under(Topic::Quality, tools)
 }
 
 #[derive(Serialize, JsonSchema)]

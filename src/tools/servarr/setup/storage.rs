@@ -4,9 +4,9 @@ use arrstack::servarr::{GetNaming, ListRootFolders};
 
 use crate::tools::kit::prelude::*;
 
-pub fn tools(service: Service) -> [Tool; 2] {
+pub fn tools(service: Service) -> Vec<Tool> {
     let app = service.key();
-    [
+    vec![
         Tool::read(service, "root_folders", root_folders)
             .describe(format!(
                 "The folders that hold {service}'s library, with their free space. For whole \

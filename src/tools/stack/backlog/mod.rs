@@ -16,18 +16,20 @@ use crate::tools::library::OwnId;
 
 const MOST_NAMED: usize = 25;
 
-pub fn tool() -> Tool {
-    Tool::write_across("backlog_search", plan, apply)
-        .open_world()
-        .not_idempotent()
-        .topic(Topic::Downloads)
-        .also("hunt everything missing wanted upgrades gradually slowly batch daily nightly cron ban quota")
-        .describe(
-            "Work through the backlog without exhausting the indexers: searches for a few missing, \
-             released, monitored items that are not queued, least recently searched first, within \
-             a daily budget. Made to be called daily. For one title use radarr.search_trigger or \
-             its like.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::write_across("backlog_search", plan, apply)
+            .open_world()
+            .not_idempotent()
+            .topic(Topic::Downloads)
+            .also("hunt everything missing wanted upgrades gradually slowly batch daily nightly cron ban quota")
+            .describe(
+                "Work through the backlog without exhausting the indexers: searches for a few missing, \
+                 released, monitored items that are not queued, least recently searched first, within \
+                 a daily budget. Made to be called daily. For one title use radarr.search_trigger or \
+                 its like.",
+            ),
+    ]
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]

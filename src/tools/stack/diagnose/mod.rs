@@ -28,14 +28,16 @@ use crate::media::wish::WishStatus;
 use crate::tools::kit::prelude::*;
 use crate::tools::unraid::{self, Outage};
 
-pub fn tool() -> Tool {
-    Tool::across("diagnose", diagnose)
-        .open_world()
-        .also("why can't watch play listen not there showing where is my missing episode arrived never downloaded explain")
-        .describe(
-            "Why can't I play this movie, series, episode or album? Gives each copy a verdict, \
-             evidence and next calls. For all stuck downloads use stack.triage.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::across("diagnose", diagnose)
+            .open_world()
+            .also("why can't watch play listen not there showing where is my missing episode arrived never downloaded explain")
+            .describe(
+                "Why can't I play this movie, series, episode or album? Gives each copy a verdict, \
+                 evidence and next calls. For all stuck downloads use stack.triage.",
+            ),
+    ]
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -19,15 +19,17 @@ const DEFAULT_DAYS: u16 = 30;
 const DEFAULT_FEWEST_GRABS: u16 = 3;
 const MOST_SHOWN_GRABS: usize = 5;
 
-pub fn tool() -> Tool {
-    Tool::across("download_loops", download_loops)
-        .topic(Topic::Downloads)
-        .also("loop keeps downloading same over and over again repeatedly redownload regrab endless duplicate")
-        .describe(
-            "Titles that are grabbed again and again without getting any better, each with its \
-             cause, such as a score at grab time that the import does not reach. For what is \
-             downloading now use stack.queue_status_all.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::across("download_loops", download_loops)
+            .topic(Topic::Downloads)
+            .also("loop keeps downloading same over and over again repeatedly redownload regrab endless duplicate")
+            .describe(
+                "Titles that are grabbed again and again without getting any better, each with its \
+                 cause, such as a score at grab time that the import does not reach. For what is \
+                 downloading now use stack.queue_status_all.",
+            ),
+    ]
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -19,13 +19,15 @@ use crate::tools::kit::prelude::*;
 const APPS: [Service; 2] = [Service::Sonarr, Service::Radarr];
 const RECENT_DAYS: u16 = 30;
 
-pub fn tool() -> Tool {
-    Tool::across("reclaim_space", reclaim)
-        .also("free up disk full what can I delete safely clean cleanup unwatched never watched nobody stale make room storage prune")
-        .describe(
-            "What can be deleted to free space, largest first, leaving out what anyone is watching, \
-             likes or lately asked for. To delete use stack.remove_everywhere.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::across("reclaim_space", reclaim)
+            .also("free up disk full what can I delete safely clean cleanup unwatched never watched nobody stale make room storage prune")
+            .describe(
+                "What can be deleted to free space, largest first, leaving out what anyone is watching, \
+                 likes or lately asked for. To delete use stack.remove_everywhere.",
+            ),
+    ]
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -17,14 +17,16 @@ use crate::tools::kit::prelude::*;
 /// Each part of an error's message, so that none is cut off.
 const LONGEST_PART: usize = 400;
 
-pub fn tool() -> Tool {
-    Tool::write_across("remove_everywhere", plan, carry_out)
-        .destructive()
-        .also("delete completely purge wipe get rid nuke for good season torrent request and files free space")
-        .describe(
-            "Erase movies, series or seasons from every service: files, torrents, requests, media \
-             server, library entry. For candidates use stack.reclaim_space.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::write_across("remove_everywhere", plan, carry_out)
+            .destructive()
+            .also("delete completely purge wipe get rid nuke for good season torrent request and files free space")
+            .describe(
+                "Erase movies, series or seasons from every service: files, torrents, requests, media \
+                 server, library entry. For candidates use stack.reclaim_space.",
+            ),
+    ]
 }
 
 #[derive(Default, Serialize, JsonSchema)]

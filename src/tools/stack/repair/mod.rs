@@ -16,8 +16,8 @@ use super::answers::{Sourced, Unavailable};
 use crate::media::trouble::{Outcome, Problem, Remedy};
 use crate::tools::kit::prelude::*;
 
-pub fn tools() -> [Tool; 2] {
-    [
+pub fn tools() -> Vec<Tool> {
+    let tools = vec![
         Tool::write_across("repair", plan::plan, act::act)
             .proved_by(all_fixed)
             .destructive()
@@ -31,8 +31,8 @@ pub fn tools() -> [Tool; 2] {
         Tool::across("repair_status", status)
             .also("did the fix work check verify replacement arrived")
             .describe("Check again whether a stack.repair worked, such as once its replacements have had time to download."),
-    ]
-    .map(|tool| tool.topic(Topic::Downloads))
+    ];
+    under(Topic::Downloads, tools)
 }
 
 #[derive(Default, Serialize, JsonSchema)]

@@ -21,19 +21,21 @@ use crate::tools::library::{RecycleBin, by_id};
 use crate::tools::stack::not_covered;
 use crate::tools::{lidarr::Lidarr, radarr::Radarr, sonarr::Sonarr};
 
-pub fn tool() -> Tool {
-    Tool::write_across("replace_file", plan, apply)
-        .destructive()
-        .open_world()
-        .not_idempotent()
-        .topic(Topic::Downloads)
-        .also("bad broken corrupt wrong language dubbed audio out of sync fake swap another copy redownload")
-        .describe(
-            "Replace a broken or wrong-language file: deletes it, blocklists the release that it \
-             came from and searches again. Give one of sonarr_id, radarr_id and lidarr_id. If the \
-             reply has needs_confirm, show the user its summary, and once they agree repeat the \
-             call with confirm_token. To only delete it use radarr.files_delete or its like.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::write_across("replace_file", plan, apply)
+            .destructive()
+            .open_world()
+            .not_idempotent()
+            .topic(Topic::Downloads)
+            .also("bad broken corrupt wrong language dubbed audio out of sync fake swap another copy redownload")
+            .describe(
+                "Replace a broken or wrong-language file: deletes it, blocklists the release that it \
+                 came from and searches again. Give one of sonarr_id, radarr_id and lidarr_id. If the \
+                 reply has needs_confirm, show the user its summary, and once they agree repeat the \
+                 call with confirm_token. To only delete it use radarr.files_delete or its like.",
+            ),
+    ]
 }
 
 struct Replacement {

@@ -18,14 +18,16 @@ use crate::tools::unraid;
 const MOST_EVIDENCE: usize = 3;
 const LONGEST_EVIDENCE: usize = 300;
 
-pub fn tool() -> Tool {
-    Tool::across("triage", triage)
-        .topic(Topic::Downloads)
-        .also("stuck stalled blocked failing downloads not importing what is wrong with the queue problems")
-        .describe(
-            "What is stuck, and why: every troubled download with its problem and safe remedy, worst \
-             first. To fix them use stack.repair.",
-        )
+pub fn tools() -> Vec<Tool> {
+    vec![
+        Tool::across("triage", triage)
+            .topic(Topic::Downloads)
+            .also("stuck stalled blocked failing downloads not importing what is wrong with the queue problems")
+            .describe(
+                "What is stuck, and why: every troubled download with its problem and safe remedy, worst \
+                 first. To fix them use stack.repair.",
+            ),
+    ]
 }
 
 #[derive(Deserialize, JsonSchema)]
