@@ -8,6 +8,7 @@ mod demo;
 mod digest;
 mod error;
 mod graphql;
+mod lock;
 mod logging;
 mod mcp;
 mod media;

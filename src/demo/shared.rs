@@ -1,6 +1,8 @@
 //! State that several handlers reach.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use crate::lock::Lock;
 
 #[derive(Default)]
 pub struct Shared<T>(Arc<Mutex<T>>);
@@ -11,7 +13,7 @@ impl<T> Shared<T> {
     }
 
     pub fn lock(&self) -> MutexGuard<'_, T> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.locked()
     }
 }
 

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::judge::Node;
 use super::{Judged, Selections, selections};
-use crate::redact::MASK;
+use crate::redact::{MASK, fold_name};
 
 /// Parts of names, in lower case and without separators.
 const SECRET_PARTS: [&str; 13] = [
@@ -31,8 +31,7 @@ const SECRET_NAMES: [&str; 6] =
     ["contents", "parameters", "config", "options", "command", "decryptionkeyfile"];
 
 fn is_secret(name: &str) -> bool {
-    let name: String =
-        name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
+    let name = fold_name(name);
     // They say who may sign in, which the owner must see.
     let is_about_access = name.ends_with("endpoint") || name.starts_with("authorizationrule");
     let is_listed = SECRET_NAMES.contains(&name.as_str())

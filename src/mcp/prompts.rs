@@ -19,6 +19,9 @@ const KINDS: [(&str, &str, &str); 4] = [
 const CALENDARS: [&str; 4] =
     ["sonarr.calendar", "radarr.calendar", "lidarr.calendar", "chaptarr.calendar"];
 
+const STACK_STEPS: &str = "Summarise my media stack. Call stack.health and stack.queue_status_all. Start with what needs my \
+    attention and its fix, then what is downloading. Change nothing.";
+
 const SERVER_STEPS: &str = "Summarise my Unraid server. Call unraid.system_status, unraid.array, unraid.parity, \
     unraid.containers, unraid.vms, unraid.notifications, unraid.metrics and unraid.ups, through stack.call_read if they are \
     not listed. Do not call unraid.disks, which can wake sleeping disks. Start with what needs my attention and its fix, then \
@@ -35,38 +38,102 @@ const PROBLEM_STEPS: &str = "\
     7. Once the fix is applied, look again, then use issue.conclude. If it refuses, it says what is still wrong. If nothing can be done, conclude with wont_fix and say why. \n\
     Never say that something is fixed because a fix was proposed or started.";
 
-/// Only those whose tools the configuration allows.
+struct Recipe {
+    name: &'static str,
+    /// The rest of its entry in the list. `None` where the configuration does not allow its tools.
+    entry: fn(&Pipeline) -> Option<Value>,
+    text: fn(&Asked) -> Result<String, ErrorData>,
+}
+
+const RECIPES: [Recipe; 5] = [
+    Recipe {
+        name: "stack_summary",
+        entry: |_| {
+            Some(
+                json!({ "title": "Stack summary", "description": "What works, what is downloading, and what needs attention" }),
+            )
+        },
+        text: |asked| Ok(asked.spell(STACK_STEPS)),
+    },
+    Recipe {
+        name: "server_summary",
+        entry: |pipeline| {
+            let entry = json!({ "title": "Server summary", "description": "The Unraid server: its array, disks, containers and alerts" });
+            offers(pipeline, "unraid.array").then_some(entry)
+        },
+        text: |asked| Ok(asked.spell(SERVER_STEPS)),
+    },
+    Recipe {
+        name: "week_ahead",
+        entry: |pipeline| {
+            let entry = json!({ "title": "The week ahead", "description": "What airs or is released in the next seven days" });
+            (!calendars(pipeline).is_empty()).then_some(entry)
+        },
+        text: |asked| {
+            let calendars = calendars(asked.pipeline).join(" and ");
+            Ok(asked.spell(&format!(
+                "What is coming in the next seven days? Call {calendars}. Group it by day, and mark what is on disk already."
+            )))
+        },
+    },
+    Recipe {
+        name: "add_title",
+        entry: |pipeline| {
+            let kinds = kinds(pipeline);
+            (!kinds.is_empty()).then_some(json!({
+                "title": "Add a title",
+                "description": "Find a series, movie, artist or album, and add it",
+                "arguments": [
+                    { "name": "title", "description": "Its name", "required": true },
+                    { "name": "kind", "description": kinds.join(", "), "required": false },
+                ],
+            }))
+        },
+        text: |asked| {
+            let title = asked.argument("title");
+            let title =
+                title.ok_or_else(|| ErrorData::invalid_params("`title` is required.", None))?;
+            let steps = asked.spell(&how_to_add(asked.pipeline, asked.argument("kind"))?);
+            Ok(format!("Add {} to my library. {steps}", text::quoted(title)))
+        },
+    },
+    Recipe {
+        name: "work_on_problems",
+        entry: |pipeline| {
+            offers(pipeline, "issue.propose_action").then_some(json!({
+                "title": "Work on reported problems",
+                "description": "Investigate what was reported or is stuck, propose fixes to the owner, and check them",
+                "arguments": [{ "name": "issue_id", "description": "Only this thread", "required": false }],
+            }))
+        },
+        text: |asked| Ok(asked.spell(&how_to_work(asked.argument("issue_id"))?)),
+    },
+];
+
+struct Asked<'a> {
+    pipeline: &'a Pipeline,
+    request: &'a GetPromptRequestParams,
+    spelling: Spelling,
+}
+
+impl Asked<'_> {
+    fn argument(&self, name: &str) -> Option<&str> {
+        self.request.arguments.as_ref()?.get(name)?.as_str().filter(|text| !text.trim().is_empty())
+    }
+
+    /// Only for our own words: a person's may look like a tool's name.
+    fn spell(&self, steps: &str) -> String {
+        self.spelling.apply(steps).into_owned()
+    }
+}
+
 pub fn list(pipeline: &Pipeline) -> Result<Vec<Prompt>, ErrorData> {
-    let summary = json!({ "name": "stack_summary", "title": "Stack summary", "description": "What works, what is downloading, and what needs attention" });
-    let week = json!({ "name": "week_ahead", "title": "The week ahead", "description": "What airs or is released in the next seven days" });
-    let add = json!({
-        "name": "add_title",
-        "title": "Add a title",
-        "description": "Find a series, movie, artist or album, and add it",
-        "arguments": [
-            { "name": "title", "description": "Its name", "required": true },
-            { "name": "kind", "description": kinds(pipeline).join(", "), "required": false },
-        ],
-    });
-    let problems = json!({
-        "name": "work_on_problems",
-        "title": "Work on reported problems",
-        "description": "Investigate what was reported or is stuck, propose fixes to the owner, and check them",
-        "arguments": [{ "name": "issue_id", "description": "Only this thread", "required": false }],
-    });
-    let server = json!({ "name": "server_summary", "title": "Server summary", "description": "The Unraid server: its array, disks, containers and alerts" });
-    let offered = [
-        (summary, true),
-        (server, offers(pipeline, "unraid.array")),
-        (week, !calendars(pipeline).is_empty()),
-        (add, !kinds(pipeline).is_empty()),
-        (problems, offers(pipeline, "issue.propose_action")),
-    ];
-    offered
-        .into_iter()
-        .filter(|(_, is_offered)| *is_offered)
-        .map(|(prompt, _)| super::from_json(prompt))
-        .collect()
+    let listed = |recipe: &Recipe| {
+        let mut entry = (recipe.entry)(pipeline)?;
+        entry.as_object_mut()?.insert("name".into(), recipe.name.into());
+        Some(super::from_json(entry))
+    };
+    RECIPES.iter().filter_map(listed).collect()
 }
 
 pub fn get(
@@ -74,31 +141,11 @@ pub fn get(
     request: &GetPromptRequestParams,
     spelling: Spelling,
 ) -> Result<GetPromptResult, ErrorData> {
-    let argument = |name| {
-        request
-            .arguments
-            .as_ref()?
-            .get(name)
-            .and_then(Value::as_str)
-            .filter(|text| !text.trim().is_empty())
-    };
-    let is_offered = list(pipeline)?.iter().any(|prompt| prompt.name == request.name);
-    let text = match request.name.as_str() {
-        "stack_summary" => spelling
-            .apply("Summarise my media stack. Call stack.health and stack.queue_status_all. Start with what needs my attention and its fix, then what is downloading. Change nothing.")
-            .into_owned(),
-        "server_summary" if is_offered => spelling.apply(SERVER_STEPS).into_owned(),
-        "week_ahead" if is_offered => {
-            let steps = format!("What is coming in the next seven days? Call {}. Group it by day, and mark what is on disk already.", calendars(pipeline).join(" and "));
-            spelling.apply(&steps).into_owned()
-        }
-        "add_title" if is_offered => {
-            let title = argument("title").ok_or_else(|| ErrorData::invalid_params("`title` is required.", None))?;
-            format!("Add {} to my library. {}", text::quoted(title), spelling.apply(&how_to_add(pipeline, argument("kind"))?))
-        }
-        "work_on_problems" if is_offered => spelling.apply(&how_to_work(argument("issue_id"))?).into_owned(),
-        _ => return Err(ErrorData::invalid_params("There is no such prompt.", None)),
-    };
+    let recipe = RECIPES
+        .iter()
+        .find(|recipe| recipe.name == request.name && (recipe.entry)(pipeline).is_some())
+        .ok_or_else(|| ErrorData::invalid_params("There is no such prompt.", None))?;
+    let text = (recipe.text)(&Asked { pipeline, request, spelling })?;
     super::from_json(
         json!({ "messages": [{ "role": "user", "content": { "type": "text", "text": text } }] }),
     )

@@ -2,7 +2,7 @@
 //! done, a panic becomes an error, and slow work outlives the answer that says it is slow.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use futures_util::FutureExt;
@@ -14,6 +14,7 @@ use tokio_util::task::TaskTracker;
 use super::{Call, Consent, writes};
 use crate::caller::Caller;
 use crate::error::{Code, Result, ToolError};
+use crate::lock::Lock;
 use crate::service::Service;
 use crate::tools::kit::Tool;
 
@@ -119,7 +120,7 @@ impl Running {
     }
 
     fn overdue(&self) -> MutexGuard<'_, HashMap<String, Task>> {
-        let mut overdue = self.overdue.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut overdue = self.overdue.locked();
         let kept_for = self.answer_within.saturating_add(COLLECT_WITHIN);
         overdue.retain(|_, task| task.started.elapsed() < kept_for || !task.handle.is_finished());
         overdue

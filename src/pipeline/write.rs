@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use arrstack::Tier;
 use futures_util::future::BoxFuture;
 use serde_json::Value;
 

@@ -45,6 +45,11 @@ const SECRET_NAMES: [&str; 10] = [
 /// Their addresses hold long file names that pass for keys, and are sent back with every edit.
 const PICTURES: [&str; 3] = ["images", "remoteposter", "remotecover"];
 
+/// `api_key`, `apiKey` and `API-Key` are one name.
+pub fn fold_name(name: &str) -> String {
+    name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+}
+
 pub fn holds_mask(text: &str) -> bool {
     text.contains(MASK) || text.contains(THEIR_MASK)
 }
@@ -62,12 +67,7 @@ impl Redactor {
             Value::Object(fields) => {
                 let is_plex = matches!(from, Some(Service::Plex | Service::Tautulli));
                 let mask = |(name, mut value): (String, Value)| {
-                    let plain: String = name
-                        .chars()
-                        .filter(char::is_ascii_alphanumeric)
-                        .map(|c| c.to_ascii_lowercase())
-                        .collect();
-                    match plain.as_str() {
+                    match fold_name(&name).as_str() {
                         "fields" => mask_settings(&mut value),
                         "url" | "urlinfo" if from == Some(Service::Sabnzbd) => {
                             mask_whole(&mut value)

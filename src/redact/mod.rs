@@ -10,7 +10,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use secrecy::ExposeSecret;
 use serde_json::Value;
 
-pub use self::credentials::holds_mask;
+pub use self::credentials::{fold_name, holds_mask};
 use crate::config::{Config, Webhook};
 use crate::service::Service;
 

@@ -11,7 +11,7 @@ mod process;
 mod protocol;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use serde_json::{Map, Value, json};
 use tokio::sync::mpsc::UnboundedSender;
@@ -21,6 +21,7 @@ use self::process::{Answers, Process};
 use self::protocol::{LARGEST_CALL, Message, Program};
 use crate::config::ScriptLimits;
 use crate::error::{Result, ToolError};
+use crate::lock::Lock;
 
 /// The argument that makes this program a script's process.
 pub const ENGINE_COMMAND: &str = "__script-engine";
@@ -51,7 +52,7 @@ struct Refusals(Arc<Mutex<HashMap<u32, ToolError>>>);
 
 impl Refusals {
     fn all(&self) -> MutexGuard<'_, HashMap<u32, ToolError>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.locked()
     }
 }
 

@@ -13,7 +13,7 @@ mod tokens;
 mod usage;
 mod withheld;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 
@@ -26,6 +26,7 @@ pub use self::usage::{Allowance, Exhausted};
 pub use self::withheld::WithheldWrite;
 use crate::config::StateLocation;
 use crate::error::{Code, Result, ToolError};
+use crate::lock::Lock;
 
 pub struct State {
     location: StateLocation,
@@ -46,7 +47,7 @@ impl State {
     ) -> Result<T> {
         let state = Arc::clone(self);
         let blocking = move || -> Result<T, open::Error> {
-            let mut slot = state.connection.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut slot = state.connection.locked();
             let connection = match &mut *slot {
                 Some(connection) => connection,
                 None => slot.insert(open::open(&state.location)?),

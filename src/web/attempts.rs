@@ -2,8 +2,10 @@
 
 use std::collections::VecDeque;
 use std::net::{IpAddr, Ipv6Addr};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
+
+use crate::lock::Lock;
 
 const WINDOW: Duration = Duration::from_secs(300);
 const MOST_PER_PEER: usize = 5;
@@ -19,7 +21,7 @@ impl Attempts {
     /// long to wait.
     pub fn begin(&self, peer: IpAddr, now: Instant) -> Result<(), Duration> {
         let (peer, age) = (network(peer), |at: Instant| now.saturating_duration_since(at));
-        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = self.0.locked();
         all.retain(|(at, _)| age(*at) < WINDOW);
         let of_peer = all.iter().rev().filter(|(_, from)| *from == peer).nth(MOST_PER_PEER - 1);
         if let Some((at, _)) = of_peer.or(all.iter().rev().nth(MOST_OVERALL - 1)) {
@@ -31,7 +33,7 @@ impl Attempts {
 
     /// Takes back that one alone: behind a proxy, the others may be a stranger's.
     pub fn succeeded(&self, peer: IpAddr, began: Instant) {
-        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = self.0.locked();
         if let Some(index) = all.iter().position(|it| *it == (began, network(peer))) {
             all.remove(index);
         }

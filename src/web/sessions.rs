@@ -1,10 +1,11 @@
 //! What is remembered about a browser: in memory, for a while, and under a hash of its cookie.
 
 use std::collections::VecDeque;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use crate::digest::digest;
+use crate::lock::Lock;
 
 pub const SESSION_LIFETIME: Duration = Duration::from_secs(24 * 3600);
 pub const NOTICE_LIFETIME: Duration = Duration::from_secs(600);
@@ -49,7 +50,7 @@ impl<T: Clone> Expiring<T> {
     }
 
     fn live(&self) -> MutexGuard<'_, VecDeque<Entry<T>>> {
-        let mut entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut entries = self.entries.locked();
         entries.retain(|it| it.since.elapsed() < self.lifetime);
         entries
     }

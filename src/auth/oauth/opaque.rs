@@ -1,7 +1,7 @@
 //! Tokens that only the provider can read: it is asked, and a yes is kept briefly.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use secrecy::SecretString;
@@ -13,6 +13,7 @@ use super::published::Directory;
 use crate::auth::Refusal;
 use crate::config::Opaque;
 use crate::digest::digest;
+use crate::lock::Lock;
 use crate::transport::{Answer, Provider};
 
 const MOST_KEPT: usize = 1024;
@@ -106,7 +107,7 @@ impl Inquirer {
     }
 
     fn kept(&self) -> MutexGuard<'_, Kept> {
-        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
+        self.kept.locked()
     }
 }
 

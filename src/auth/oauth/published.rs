@@ -1,6 +1,6 @@
 //! What the provider publishes: its endpoints, found by discovery, and its keys.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -9,6 +9,7 @@ use url::Url;
 use super::signed::Key;
 use crate::auth::Refusal;
 use crate::config::{OAuth, is_confidential};
+use crate::lock::Lock;
 use crate::text;
 use crate::transport::{Object, Provider};
 
@@ -54,8 +55,7 @@ impl Directory {
             let is_early = this.fresh().is_some();
             let outcome = this.fetch().await.map(Arc::new).map_err(Refusal::Unavailable);
             if let Ok(published) = &outcome {
-                *this.latest.lock().unwrap_or_else(PoisonError::into_inner) =
-                    Some((Instant::now(), Arc::clone(published)));
+                *this.latest.locked() = Some((Instant::now(), Arc::clone(published)));
             }
             *pause = (is_early || outcome.is_err()).then(|| (Instant::now(), outcome.clone()));
             outcome
@@ -64,8 +64,7 @@ impl Directory {
     }
 
     fn fresh(&self) -> Option<Arc<Published>> {
-        let (since, published) =
-            self.latest.lock().unwrap_or_else(PoisonError::into_inner).clone()?;
+        let (since, published) = self.latest.locked().clone()?;
         (since.elapsed() < self.settings.keys_max_age).then_some(published)
     }
 

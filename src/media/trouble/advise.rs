@@ -4,7 +4,7 @@ use super::Problem::{Dangerous, NotUpgrade, NothingFound, Sample, WouldLoseConte
 use super::{Finding, Problem, Remedy};
 
 /// After two replacements, a third is unlikely to do better.
-pub const MOST_REPLACEMENTS: usize = 2;
+const MOST_REPLACEMENTS: usize = 2;
 
 /// What erasing a download's data would cost on a tracker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,8 +7,7 @@ use jiff::tz::TimeZone;
 use super::Chaptarr;
 use super::books::Credited;
 use crate::tools::kit::prelude::*;
-use crate::tools::quality::cutoff::Upgradable;
-use crate::tools::servarr::wanted::{Calendar, Missing};
+use crate::tools::servarr::wanted::{Calendar, Wanting, missing};
 use crate::transport::paging::{Numbered, Slice};
 
 pub fn tools() -> Vec<Tool> {
@@ -19,7 +18,7 @@ pub fn tools() -> Vec<Tool> {
                 "Books by the library's authors that come out in these days. For books that we \
                  lack use chaptarr.missing.",
             ),
-        Tool::read(Service::Chaptarr, "missing", missing)
+        Tool::read(Service::Chaptarr, "missing", missing::<Chaptarr>)
             .also("wanted ebooks audiobooks not downloaded gaps")
             .describe(
                 "Released books that have no file, across all authors, newest first. For one \
@@ -42,32 +41,28 @@ async fn calendar(instance: Arc<Instance>, calendar: Calendar) -> Result<List<Cr
     Ok(calendar.page.of(rows(&instance, books)?))
 }
 
-async fn missing(instance: Arc<Instance>, missing: Missing) -> Result<List<Credited>> {
-    missing.list(|monitored, page| fetch_missing(&instance, monitored, page)).await
-}
-
-async fn fetch_missing(
-    instance: &Instance,
-    monitored: bool,
-    page: Numbered,
-) -> Result<Slice<Credited>> {
-    let found = instance
-        .get(ListMissing {
-            page: Some(page.number),
-            page_size: Some(page.size),
-            sort_key: Some("releaseDate"),
-            sort_direction: Some("descending"),
-            include_author: Some(true),
-            monitored: Some(monitored),
-        })
-        .await?;
-    Ok(Slice::new(rows(instance, found.records)?, found.total_records))
-}
-
-impl Upgradable for Chaptarr {
+impl Wanting for Chaptarr {
     const ROWS: &str = "Books";
 
     type Row = Credited;
+
+    async fn missing(
+        instance: &Instance,
+        monitored: bool,
+        page: Numbered,
+    ) -> Result<Slice<Credited>> {
+        let found = instance
+            .get(ListMissing {
+                page: Some(page.number),
+                page_size: Some(page.size),
+                sort_key: Some("releaseDate"),
+                sort_direction: Some("descending"),
+                include_author: Some(true),
+                monitored: Some(monitored),
+            })
+            .await?;
+        Ok(Slice::new(rows(instance, found.records)?, found.total_records))
+    }
 
     async fn below_cutoff(
         instance: &Instance,

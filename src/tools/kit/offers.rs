@@ -3,8 +3,10 @@
 //! They stay in memory: a guid can be a link with a passkey.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
+
+use crate::lock::Lock;
 
 /// The apps themselves forget a release after 30 minutes.
 const LIFETIME: Duration = Duration::from_secs(25 * 60);
@@ -49,6 +51,6 @@ impl Offers {
     }
 
     fn lock(&self) -> MutexGuard<'_, HashMap<String, (Instant, Offer)>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.locked()
     }
 }

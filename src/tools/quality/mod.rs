@@ -1,7 +1,7 @@
 //! Quality profiles and custom formats, which the library apps have alike.
 
 mod apply;
-pub mod cutoff;
+mod cutoff;
 mod formats;
 mod preview;
 mod profile;
@@ -10,8 +10,9 @@ mod setting;
 mod wish;
 
 use super::kit::prelude::*;
+use super::servarr::wanted::Wanting;
 
-pub fn tools<L: cutoff::Upgradable>() -> Vec<Tool> {
+pub fn tools<L: Wanting>() -> Vec<Tool> {
     let tools = gather([
         profiles::tools(L::SERVICE),
         formats::tools(L::SERVICE),

@@ -8,8 +8,7 @@ use jiff::tz::TimeZone;
 use super::Radarr;
 use crate::tools::kit::prelude::*;
 use crate::tools::library::{Library, TitleRow};
-use crate::tools::quality::cutoff::Upgradable;
-use crate::tools::servarr::wanted::{Calendar, Missing};
+use crate::tools::servarr::wanted::{Calendar, Wanting, missing};
 use crate::transport::paging::{Numbered, Slice};
 
 pub fn tools() -> Vec<Tool> {
@@ -18,7 +17,7 @@ pub fn tools() -> Vec<Tool> {
             "The library's movies with a cinema, digital or disc release in these days. For movies \
              that we lack use radarr.missing.",
         ),
-        Tool::read(Service::Radarr, "missing", missing).also("wanted absent").describe(
+        Tool::read(Service::Radarr, "missing", missing::<Radarr>).also("wanted absent").describe(
             "The library's movies with no file; released=false marks those not out yet. For \
              downloads under way use radarr.queue.",
         ),
@@ -52,31 +51,23 @@ async fn calendar(instance: Arc<Instance>, calendar: Calendar) -> Result<List<Da
     Ok(calendar.page.of(rows(&instance, movies)?))
 }
 
-async fn missing(instance: Arc<Instance>, missing: Missing) -> Result<List<Dated>> {
-    missing.list(|monitored, page| fetch_missing(&instance, monitored, page)).await
-}
-
-async fn fetch_missing(
-    instance: &Instance,
-    monitored: bool,
-    page: Numbered,
-) -> Result<Slice<Dated>> {
-    let found = instance
-        .get(ListMissing {
-            page: Some(page.number),
-            page_size: Some(page.size),
-            sort_key: Some("movieMetadata.sortTitle"),
-            sort_direction: Some(SortDirection::Ascending),
-            monitored: Some(monitored),
-        })
-        .await?;
-    Ok(Slice::new(rows(instance, found.records)?, found.total_records))
-}
-
-impl Upgradable for Radarr {
+impl Wanting for Radarr {
     const ROWS: &str = "Movies";
 
     type Row = Dated;
+
+    async fn missing(instance: &Instance, monitored: bool, page: Numbered) -> Result<Slice<Dated>> {
+        let found = instance
+            .get(ListMissing {
+                page: Some(page.number),
+                page_size: Some(page.size),
+                sort_key: Some("movieMetadata.sortTitle"),
+                sort_direction: Some(SortDirection::Ascending),
+                monitored: Some(monitored),
+            })
+            .await?;
+        Ok(Slice::new(rows(instance, found.records)?, found.total_records))
+    }
 
     async fn below_cutoff(
         instance: &Instance,

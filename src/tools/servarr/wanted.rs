@@ -1,10 +1,11 @@
-//! The arguments of `calendar` and `missing`, and what they come to.
+//! What `calendar`, `missing` and `cutoff_unmet` share: their arguments, and the lists behind them.
 
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, ToSpan};
 
 use crate::tools::kit::prelude::*;
+use crate::tools::library::Library;
 use crate::transport::paging::{self, Numbered, Slice};
 
 const DEFAULT_DAYS_FORWARD: u16 = 7;
@@ -48,17 +49,50 @@ impl Days {
     }
 }
 
+/// An app's two lists of what it still wants, a page at a time.
+pub trait Wanting: Library {
+    /// `Episodes`, `Movies`, `Albums` or `Books`.
+    const ROWS: &str;
+
+    type Row: Serialize + JsonSchema + Send + 'static;
+
+    /// With no file.
+    fn missing(
+        instance: &Instance,
+        monitored: bool,
+        page: Numbered,
+    ) -> impl Future<Output = Result<Slice<Self::Row>>> + Send;
+
+    /// On disk, in a lower quality than the profile aims for.
+    fn below_cutoff(
+        instance: &Instance,
+        monitored: bool,
+        page: Numbered,
+    ) -> impl Future<Output = Result<Slice<Self::Row>>> + Send;
+}
+
+pub async fn missing<L: Wanting>(instance: Arc<Instance>, which: Which) -> Result<List<L::Row>> {
+    which.list(|monitored, page| L::missing(&instance, monitored, page)).await
+}
+
+pub async fn below_cutoff<L: Wanting>(
+    instance: Arc<Instance>,
+    which: Which,
+) -> Result<List<L::Row>> {
+    which.list(|monitored, page| L::below_cutoff(&instance, monitored, page)).await
+}
+
 #[derive(Deserialize, JsonSchema)]
-pub struct Missing {
+pub struct Which {
     /// Default true
     monitored_only: Option<bool>,
     #[serde(flatten)]
     page: Page,
 }
 
-impl Missing {
+impl Which {
     /// To the apps, `monitored=false` means "only unmonitored", so "all" is one list after the other.
-    pub async fn list<T, F>(&self, fetch: impl Fn(bool, Numbered) -> F) -> Result<List<T>>
+    async fn list<T, F>(&self, fetch: impl Fn(bool, Numbered) -> F) -> Result<List<T>>
     where
         F: Future<Output = Result<Slice<T>>>,
     {

@@ -8,8 +8,7 @@ use super::Sonarr;
 use super::seasons::unknown_season;
 use crate::tools::kit::prelude::*;
 use crate::tools::library;
-use crate::tools::quality::cutoff::Upgradable;
-use crate::tools::servarr::wanted::{Calendar, Missing};
+use crate::tools::servarr::wanted::{Calendar, Wanting, missing};
 use crate::transport::paging::{Numbered, Slice};
 
 pub fn tools() -> Vec<Tool> {
@@ -20,10 +19,12 @@ pub fn tools() -> Vec<Tool> {
                 "What airs when: episodes of the library's series by local air time. For aired \
              episodes that we lack use sonarr.missing.",
             ),
-        Tool::read(Service::Sonarr, "missing", missing).also("wanted gaps absent").describe(
-            "Aired episodes with no file, across all series, newest first. For one series use \
+        Tool::read(Service::Sonarr, "missing", missing::<Sonarr>)
+            .also("wanted gaps absent")
+            .describe(
+                "Aired episodes with no file, across all series, newest first. For one series use \
              sonarr.series_status; for downloads under way, sonarr.queue.",
-        ),
+            ),
         Tool::read(Service::Sonarr, "episodes", of_series)
             .also("episode list guide names titles of a show season which episodes downloaded")
             .describe(
@@ -105,32 +106,28 @@ async fn calendar(instance: Arc<Instance>, calendar: Calendar) -> Result<List<Ep
     Ok(calendar.page.of(rows(&instance, episodes)?))
 }
 
-async fn missing(instance: Arc<Instance>, missing: Missing) -> Result<List<Episode>> {
-    missing.list(|monitored, page| fetch_missing(&instance, monitored, page)).await
-}
-
-async fn fetch_missing(
-    instance: &Instance,
-    monitored: bool,
-    page: Numbered,
-) -> Result<Slice<Episode>> {
-    let found = instance
-        .get(ListMissing {
-            page: Some(page.number),
-            page_size: Some(page.size),
-            sort_key: Some("episodes.airDateUtc"),
-            sort_direction: Some(SortDirection::Descending),
-            include_series: Some(true),
-            monitored: Some(monitored),
-        })
-        .await?;
-    Ok(Slice::new(rows(instance, found.records)?, found.total_records))
-}
-
-impl Upgradable for Sonarr {
+impl Wanting for Sonarr {
     const ROWS: &str = "Episodes";
 
     type Row = Episode;
+
+    async fn missing(
+        instance: &Instance,
+        monitored: bool,
+        page: Numbered,
+    ) -> Result<Slice<Episode>> {
+        let found = instance
+            .get(ListMissing {
+                page: Some(page.number),
+                page_size: Some(page.size),
+                sort_key: Some("episodes.airDateUtc"),
+                sort_direction: Some(SortDirection::Descending),
+                include_series: Some(true),
+                monitored: Some(monitored),
+            })
+            .await?;
+        Ok(Slice::new(rows(instance, found.records)?, found.total_records))
+    }
 
     async fn below_cutoff(
         instance: &Instance,

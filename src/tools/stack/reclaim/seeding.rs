@@ -8,8 +8,8 @@ use crate::tools::downloads;
 use crate::tools::kit::prelude::*;
 use crate::tools::servarr::events::{self, Event, Which};
 
-pub const IS_SEEDING: &str = "Its torrent is still in the download client. If the files are hard links, nothing is freed until that goes too.";
-pub const MAY_BE_SEEDING: &str = "It may have come from a torrent that is still seeding. If the files are hard links, nothing is freed until that goes too.";
+const IS_SEEDING: &str = "Its torrent is still in the download client. If the files are hard links, nothing is freed until that goes too.";
+const MAY_BE_SEEDING: &str = "It may have come from a torrent that is still seeding. If the files are hard links, nothing is freed until that goes too.";
 
 /// The hashes in the torrent clients. `None` if there is no client to ask, or one did not answer.
 pub struct Seeded(Option<HashSet<String>>);
