@@ -22,8 +22,12 @@ pub fn out_of_time(limits: &ScriptLimits) -> ToolError {
 }
 
 fn out_of_memory(limits: &ScriptLimits) -> ToolError {
-    let excess = format!("It ran out of memory at {}", text::bytes(limits.memory_bytes as u64));
+    let excess = format!("It ran out of memory at {}", memory(limits));
     over_limit(&excess, "Keep less at a time", "megabytes")
+}
+
+fn memory(limits: &ScriptLimits) -> String {
+    text::bytes(limits.memory_bytes as u64)
 }
 
 pub fn never_settles() -> ToolError {
@@ -66,8 +70,12 @@ pub fn thrown(
         };
     }
     match said.as_str() {
-        // With no room even for an error, the engine throws null.
-        "InternalError: out of memory" | "null" => out_of_memory(limits),
+        "InternalError: out of memory" => out_of_memory(limits),
+        // With no room even for an error the engine throws null too, and nothing tells the two apart.
+        "null" => failed(
+            format!("The script threw null, or ran out of memory at {}.", memory(limits)),
+            "Throw an Error, or keep less at a time. The owner can raise limits.scripts.megabytes.",
+        ),
         "RangeError: Maximum call stack size exceeded" => over_limit(
             &format!("Its stack overflowed{place}"),
             "Look for endless recursion",

@@ -12,6 +12,7 @@ fn each_bad_script_gets_its_reason_its_logs_and_its_writes() {
     for (body, words) in [
         ("throw new Error('mine')", &["line 2", "Error: mine"][..]),
         ("\nnull.x", &["line 3", "TypeError"]),
+        ("throw null", &["threw null"]),
         ("await new Promise(() => {})", &["never settles"]),
         (
             "const all = []; for (;;) all.push('x'.repeat(1e5) + all.length)",
