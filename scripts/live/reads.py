@@ -1,5 +1,6 @@
 """Calls every read tool of an instance, with arguments taken from the stack's own answers."""
 
+import json
 import string
 import time
 from collections.abc import Iterator
@@ -96,7 +97,16 @@ class Reads:
 
     def _value(self, tool: Tool, name: str) -> Json | None:
         choices = tool.parameters[name].get("enum")
-        return choices[0] if choices else self._known.get(name)
+        if choices:
+            return choices[0]
+        if name in self._known or self._is_listed(name):
+            return self._known.get(name)
+        return _documented(tool.parameters[name])
+
+    def _is_listed(self, name: str) -> bool:
+        """Whether another tool's rows can give it."""
+        is_id = name.endswith("_id") and any(name in tool.row_fields for tool in self._tools)
+        return is_id or name in NAMES
 
     def _lacking(self, tool: Tool) -> list[str]:
         return [name for name in self._wanted(tool) if self._value(tool, name) is None]
@@ -104,9 +114,8 @@ class Reads:
     def _arguments(self, tool: Tool) -> dict[str, Json]:
         lacking = self._lacking(tool)
         for name in lacking:
-            is_listed = name.endswith("_id") and any(name in t.row_fields for t in self._tools)
-            if not is_listed and name not in NAMES:
-                raise CheckFailedError(f"cannot make `{name}`: teach scripts/live/reads.py how")
+            if not self._is_listed(name):
+                raise CheckFailedError(f"cannot make `{name}`: its description has no example")
         if lacking:
             raise NotApplicableError(f"no {lacking[0]} to try: the lists that give one had no rows")
         return {name: self._value(tool, name) for name in self._wanted(tool)}
@@ -119,6 +128,10 @@ class Reads:
             name, offered = refusal.error.get("argument"), refusal.error.get("candidates")
             if refusal.code == "not_configured":
                 raise NotApplicableError("it needs a service that is not configured") from refusal
+            if refusal.code == "not_found" and any(
+                value == _documented(tool.parameters[key]) for key, value in arguments.items()
+            ):
+                raise NotApplicableError("this stack lacks what the example names") from refusal
             if refusal.code != "ambiguous" or not offered or name not in offered[0]:
                 raise
             arguments[name] = offered[0][name]
@@ -154,6 +167,12 @@ class Reads:
             raise NotApplicableError("it answers, but the library has no title for it to find")
         if self._title not in map(title_of, rows):
             raise CheckFailedError(f"{self._title!r} is in the library, but was not found")
+
+
+def _documented(parameter: Json) -> Json | None:
+    """The JSON after `Example: `, at the end of its description."""
+    _, marker, example = parameter.get("description", "").rpartition("Example: ")
+    return json.loads(example) if marker else None
 
 
 def _require_complete(answer: Json) -> None:

@@ -62,14 +62,15 @@ fn is_updating() -> bool {
 }
 
 fn assert_current(path: &str, content: &str) {
-    if is_updating() {
+    let is_current = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n") == content;
+    // Writing an unchanged file would cost a build, since the binary includes the schemas.
+    if !is_current {
+        assert!(
+            is_updating(),
+            "{path} is stale: run `UPDATE_DOCS=1 cargo test --test it reference`"
+        );
         std::fs::write(path, content).unwrap();
     }
-    let committed = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    assert!(
-        committed == content,
-        "{path} is stale: run `UPDATE_DOCS=1 cargo test --test it reference`"
-    );
 }
 
 fn group(tool: &Value) -> &str {

@@ -1,5 +1,5 @@
-//! A working call of any tool on the demo, made from its schema. A new tool that takes familiar
-//! arguments is thereby under every catalogue-wide rule with no change here.
+//! A working call of any tool on the demo, made from its schema. A new tool whose required
+//! arguments are familiar, or give an example, is under every catalogue-wide rule with no change here.
 
 use std::sync::LazyLock;
 
@@ -66,7 +66,16 @@ pub fn arguments(tool: &Value, client: &mut Client) -> Value {
         .filter(|(verb, _)| name(tool).ends_with(verb))
         .flat_map(|(_, arguments)| arguments.split(' '))
         .filter(has);
-    required.chain(also).map(|argument| (argument, example(name(tool), argument, client))).collect()
+    let value = |argument| {
+        let documented = documented(&tool["inputSchema"]["properties"][argument]);
+        (argument, documented.unwrap_or_else(|| example(name(tool), argument, client)))
+    };
+    required.chain(also).map(value).collect()
+}
+
+/// The JSON after `Example: `, at the end of an argument's doc comment.
+fn documented(argument: &Value) -> Option<Value> {
+    serde_json::from_str(argument["description"].as_str()?.rsplit_once("Example: ")?.1).ok()
 }
 
 /// What a schema cannot say, such as "one of these": by the end of a tool's name.
@@ -223,7 +232,7 @@ fn example(tool: &str, argument: &str, client: &mut Client) -> Value {
         ("source", "issue") => json!("radarr"),
         ("title_id", _) => json!(1),
         ("summary", _) => json!("Something is off"),
-        _ => panic!("{tool} needs an example of `{argument}` here"),
+        _ => panic!("{tool}: end the doc comment of `{argument}` with `Example: <JSON>`"),
     }
 }
 
