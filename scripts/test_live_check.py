@@ -208,9 +208,11 @@ class AgainstTheDemo(unittest.TestCase):
 
 
 class LaterTools(unittest.TestCase):
-    def check(self, needs: str, rows: list[Json]) -> str:
+    def check(self, needs: str, rows: list[Json], description: str = "") -> str:
         tools = [
-            Tool("radarr.later", True, {needs: {}}, (needs,), frozenset()),
+            Tool(
+                "radarr.later", True, {needs: {"description": description}}, (needs,), frozenset()
+            ),
             Tool("radarr.tags", True, {}, (), frozenset({"tag_id"})),
         ]
         instance = Mock(service="radarr", tools={tool.name: tool for tool in tools}, label=str)
@@ -224,6 +226,10 @@ class LaterTools(unittest.TestCase):
 
     def test_an_id_that_the_stack_lacks_is_a_skip(self) -> None:
         self.assertRegex(self.check("tag_id", []), r"SKIP +radarr.later")
+
+    def test_a_new_argument_takes_its_documented_example(self) -> None:
+        output = self.check("colour", [], 'Its name. Example: "red"')
+        self.assertRegex(output, r"PASS +radarr.later +colour='red'")
 
     def test_an_argument_that_cannot_be_made_is_a_failure(self) -> None:
         self.assertRegex(self.check("colour", []), r"FAIL +radarr.later +cannot make `colour`")
