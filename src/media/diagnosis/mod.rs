@@ -12,6 +12,7 @@ mod identify;
 mod report;
 mod requests;
 mod steps;
+mod supply;
 #[cfg(test)]
 mod tests;
 mod unmanaged;

@@ -3,7 +3,8 @@
 use arrstack::servarr::RemoveFromQueue;
 use arrstack::servarr::types::QueueBulkResource;
 
-use super::plan::{Action, Removal, Repair, Step};
+use super::plan::Repair;
+use super::step::{Action, Removal, Step};
 use super::watch::{Record, Watch};
 use super::{Report, Row};
 use crate::digest::short_id;

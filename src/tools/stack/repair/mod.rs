@@ -5,6 +5,7 @@ mod baseline;
 mod choice;
 mod facts;
 mod plan;
+mod step;
 mod verify;
 mod watch;
 

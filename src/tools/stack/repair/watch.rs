@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde_json::json;
 
-use super::plan::Step;
+use super::step::Step;
 use crate::media::trouble::{Holdings, Outcome, Remedy};
 use crate::tools::kit::prelude::*;
 
