@@ -37,7 +37,7 @@ use url::Url;
 
 use self::host::Host;
 use self::library::Library;
-use self::server::Server;
+use self::server::{Journal, Server};
 use self::shared::Shared;
 use crate::service::Service;
 
@@ -99,6 +99,7 @@ pub fn start(options: &Options) -> io::Result<Vec<Endpoint>> {
 
     let plex_server = plex::Handle::new(&libraries);
 
+    let journal = Journal::default();
     let mut endpoints = Vec::new();
     let mut servers = Vec::new();
     let mut hosts = Vec::new();
@@ -127,7 +128,7 @@ pub fn start(options: &Options) -> io::Result<Vec<Endpoint>> {
         };
         let url = Url::parse(&host.url()).map_err(io::Error::other)?;
         endpoints.push(Endpoint { service, url, api_key: host.api_key().to_owned() });
-        servers.push((Server::new(host, routes, options), listener));
+        servers.push((Server::new(host, routes, journal.clone(), options), listener));
     }
 
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;

@@ -18,6 +18,7 @@ use serde::{Deserialize, Deserializer};
 use tokio::time::sleep;
 
 use super::Asked;
+use super::drift::{self, Change};
 use crate::demo::reply::WEB_PAGE;
 use crate::demo::shared::Shared;
 
@@ -39,6 +40,10 @@ pub enum Fault {
     CutBody,
     Drop,
     LoseReply,
+    ChangeField {
+        how: Change,
+        seed: u64,
+    },
 }
 
 fn status<'de, D: Deserializer<'de>>(input: D) -> Result<StatusCode, D::Error> {
@@ -59,14 +64,26 @@ impl Fault {
             }
             Self::LoginPage => Some(WEB_PAGE.into_response()),
             Self::Drop => Some(Response::default()),
-            Self::Delay { .. } | Self::CutBody | Self::LoseReply => None,
+            Self::Delay { .. } | Self::CutBody | Self::LoseReply | Self::ChangeField { .. } => None,
         }
+    }
+
+    /// Gives the path of the field, if this fault changes one and the reply has one.
+    pub fn change_field(&self, response: &mut Response<Bytes>, key: &str) -> Option<String> {
+        let Self::ChangeField { how, seed } = *self else { return None };
+        let mut reply = serde_json::from_slice(response.body()).ok()?;
+        let path = drift::change_field(&mut reply, how, seed, key)?;
+        *response.body_mut() = reply.to_string().into();
+        // These are of the body as it was.
+        response.headers_mut().remove(CONTENT_LENGTH);
+        response.extensions_mut().clear();
+        Some(path)
     }
 
     /// Spoils a reply on its way out.
     pub async fn deliver(self, response: Response<Bytes>) -> io::Result<Response> {
         match self {
-            Self::Reply { .. } | Self::LoginPage => {}
+            Self::Reply { .. } | Self::LoginPage | Self::ChangeField { .. } => {}
             Self::Delay { millis } => sleep(Duration::from_millis(millis)).await,
             Self::CutBody => return Ok(cut(response)),
             Self::Drop | Self::LoseReply => return Err(hang_up()),
@@ -97,6 +114,9 @@ fn cut(mut response: Response<Bytes>) -> Response {
 struct Rule {
     method: Option<String>,
     path: Option<String>,
+    /// How many requests it lets pass first.
+    #[serde(default)]
+    after: u32,
     times: Option<u32>,
     fault: Fault,
 }
@@ -130,6 +150,10 @@ impl Faults {
     pub(super) fn take(&self, asked: &Asked) -> Option<Fault> {
         let mut rules = self.0.lock();
         let rule = rules.iter_mut().find(|rule| rule.applies(asked))?;
+        if let Some(left) = rule.after.checked_sub(1) {
+            rule.after = left;
+            return None;
+        }
         rule.times = rule.times.map(|left| left - 1);
         Some(rule.fault.clone())
     }

@@ -1,5 +1,6 @@
 //! The HTTP server in front of each service: control routes, faults, the log and compression.
 
+mod drift;
 mod faults;
 mod journal;
 
@@ -22,11 +23,12 @@ use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
 
 use self::faults::{Fault, Faults};
-use self::journal::Journal;
+pub use self::journal::Journal;
 use super::Options;
 use super::host::Host;
 use super::params::Params;
 use super::reply::GzipCache;
+use crate::service;
 
 const MAX_REQUEST_BYTES: usize = 8 << 20;
 
@@ -40,6 +42,7 @@ pub struct Routes {
 
 /// A request, as the faults and the log see it.
 struct Asked<'a> {
+    service: service::Service,
     head: &'a Parts,
     /// Without the base.
     path: &'a str,
@@ -57,9 +60,9 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(host: Host, routes: Routes, options: &Options) -> Self {
-        let (faults, journal) = (Faults::default(), Journal::default());
-        let controls = routes.controls.merge(faults.routes()).merge(journal.routes());
+    pub fn new(host: Host, routes: Routes, journal: Journal, options: &Options) -> Self {
+        let faults = Faults::default();
+        let controls = routes.controls.merge(faults.routes()).merge(journal.routes(host.service));
         Self {
             host,
             app: routes.app,
@@ -97,7 +100,7 @@ impl Server {
         let path = self.host.strip_base(head.uri.path()).unwrap_or(head.uri.path());
         let query = Params::of(&head.uri);
         let is_write = self.host.is_write(&head.method, path, &query, &body);
-        let asked = Asked { head: &head, path, query, is_write };
+        let asked = Asked { service: self.host.service, head: &head, path, query, is_write };
         let fault =
             if *self.host.is_off.lock() { Some(Fault::Drop) } else { self.faults.take(&asked) };
 
@@ -107,8 +110,10 @@ impl Server {
         };
         let (reply_head, reply) = response.into_parts();
         let mut response = Response::from_parts(reply_head, read(reply, usize::MAX).await?);
+        let changed =
+            fault.as_ref().and_then(|it| it.change_field(&mut response, self.host.api_key()));
         if let Some(journal) = &self.journal {
-            journal.record(asked, &body, &response, fault.as_ref());
+            journal.record(asked, &body, &response, fault.as_ref(), changed);
         }
         if self.gzip && accepts_gzip(&head.headers) {
             compress(&mut response);
