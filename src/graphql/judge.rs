@@ -49,8 +49,9 @@ pub fn judge(text: &str, operation_name: Option<&str>, wanted: Kind) -> Result<J
     let invalid = |problem: String| Refusal::Invalid("document", problem);
     // The printer garbles these or changes their white space, and the parser can panic on a block string.
     let is_fragile = ["\"\"\"", "\\n", "\\u", "\\b", "\\f"].iter().any(|part| text.contains(part));
-    if is_fragile || text.contains(|c: char| c > '\u{ffff}') {
-        return Err(invalid("holds a block string, an emoji or an escaped character. Pass such text in `variables`.".into()));
+    let is_garbled = |c: char| c > '\u{ffff}' || (c < ' ' && !matches!(c, '\t' | '\n' | '\r'));
+    if is_fragile || text.contains(is_garbled) {
+        return Err(invalid("holds a block string, an emoji, or a control or escaped character. Pass such text in `variables`.".into()));
     }
     let document = parse(text).map_err(|error| invalid(format!("is not GraphQL: {error}.")))?;
     let (mut operations, mut fragments) = (Vec::new(), HashMap::new());

@@ -53,7 +53,7 @@ fn unwrapped(mut given: Arguments) -> Arguments {
 /// A required `query` may really be the word "null".
 fn means_absent(value: &Value, is_required: bool) -> bool {
     match value {
-        Value::String(text) => text.trim().is_empty() || (text == "null" && !is_required),
+        Value::String(text) => text.trim().is_empty() || (text.trim() == "null" && !is_required),
         other => other.is_null(),
     }
 }

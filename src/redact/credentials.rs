@@ -68,7 +68,7 @@ impl Redactor {
                 let is_plex = matches!(from, Some(Service::Plex | Service::Tautulli));
                 let mask = |(name, mut value): (String, Value)| {
                     match fold_name(&name).as_str() {
-                        "fields" => mask_settings(&mut value),
+                        "fields" => self.mask_settings(&mut value),
                         "url" | "urlinfo" if from == Some(Service::Sabnzbd) => {
                             mask_whole(&mut value)
                         }
@@ -98,16 +98,17 @@ impl Redactor {
     fn holds_own(&self, text: &str) -> bool {
         self.secrets.iter().any(|secret| text.contains(secret))
     }
-}
 
-/// A provider's settings. Any of them may be a credential, whatever it is called.
-fn mask_settings(fields: &mut Value) {
-    let Value::Array(fields) = fields else { return mask_whole(fields) };
-    for field in fields {
-        let name = field.get("name").cloned();
-        let mut value = field.get_mut("value").map(Value::take).unwrap_or_default();
-        mask_whole(&mut value);
-        *field = serde_json::json!({ "name": name, "value": value });
+    /// A provider's settings. Any of them may be a credential, whatever it is called.
+    fn mask_settings(&self, fields: &mut Value) {
+        let Value::Array(fields) = fields else { return mask_whole(fields) };
+        for field in fields {
+            let [mut name, mut value] =
+                ["name", "value"].map(|key| field.get_mut(key).map(Value::take).unwrap_or_default());
+            self.mask_reply(&mut name, None);
+            mask_whole(&mut value);
+            *field = serde_json::json!({ "name": name, "value": value });
+        }
     }
 }
 

@@ -55,9 +55,7 @@ impl Redactor {
     }
 
     fn new(mut secrets: Vec<String>) -> Self {
-        let in_urls =
-            secrets.iter().map(|s| url::form_urlencoded::byte_serialize(s.as_bytes()).collect());
-        secrets.extend(in_urls.collect::<Vec<String>>());
+        secrets.extend(Vec::from_iter(secrets.iter().flat_map(|secret| escaped(secret))));
         // Masking a password like `radarr` would wreck every tool's name, and so give it away.
         secrets.retain(|secret| !secret.is_empty() && Service::from_key(secret).is_none());
         secrets.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
@@ -80,17 +78,35 @@ impl Redactor {
     }
 
     pub fn scrub<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        let mut text = Cow::Borrowed(text);
+        // A link's mask could cut a secret at its punctuation, so those go first. A word goes last,
+        // since it may be the label, such as `password`, by which a stranger's secret is known.
+        let text = self.mask_each(text.into(), |secret| !is_word(secret));
+        let text = match links::scrub(&text) {
+            Cow::Owned(scrubbed) => scrubbed.into(),
+            Cow::Borrowed(_) => text,
+        };
+        self.mask_each(text, is_word)
+    }
+
+    fn mask_each<'a>(&self, mut text: Cow<'a, str>, is_due: fn(&str) -> bool) -> Cow<'a, str> {
         for secret in &self.secrets {
-            if text.contains(secret) {
+            if text.contains(secret) && is_due(secret) {
                 text = mask(&text, secret).into();
             }
         }
-        match links::scrub(&text) {
-            Cow::Owned(scrubbed) => scrubbed.into(),
-            Cow::Borrowed(_) => text,
-        }
+        text
     }
+}
+
+/// As it is written in a URL, and inside a JSON string.
+fn escaped(secret: &str) -> [String; 2] {
+    let json = Value::from(secret).to_string();
+    let in_json = json.get(1..json.len() - 1).unwrap_or_default();
+    [url::form_urlencoded::byte_serialize(secret.as_bytes()).collect(), in_json.to_owned()]
+}
+
+fn is_word(secret: &str) -> bool {
+    secret.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'))
 }
 
 fn mask(text: &str, secret: &str) -> String {
@@ -98,20 +114,26 @@ fn mask(text: &str, secret: &str) -> String {
         return text.replace(secret, MASK);
     }
     let joins = |c: Option<char>| c.is_some_and(|c| c.is_alphanumeric() || c == '_');
-    let mut masked = String::new();
-    let mut parts = text.split(secret).peekable();
-    while let Some(before) = parts.next() {
+    let (mut masked, mut rest) = (String::new(), text);
+    while let Some((before, after)) = rest.split_once(secret) {
         masked.push_str(before);
-        if let Some(after) = parts.peek() {
-            let inside_word = joins(before.chars().next_back()) || joins(after.chars().next());
-            masked.push_str(if inside_word { secret } else { MASK });
+        if joins(masked.chars().next_back()) || joins(after.chars().next()) {
+            // Only one character on, since a whole word may begin inside this match.
+            let mut chars = rest.get(before.len()..).unwrap_or_default().chars();
+            masked.extend(chars.next());
+            rest = chars.as_str();
+        } else {
+            masked.push_str(MASK);
+            rest = after;
         }
     }
-    masked
+    masked + rest
 }
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     #[test]
@@ -127,5 +149,26 @@ mod tests {
         ] {
             assert_eq!(redactor.scrub(text), scrubbed);
         }
+    }
+
+    #[test]
+    fn an_awkward_secret_neither_survives_nor_shields_another() {
+        for (secret, text, scrubbed) in [
+            ("password", "/login?password=theirs", "/login?[redacted]=[redacted]"),
+            ("ab&cd", "/login?password=ab&cd", "/login?password=[redacted]"),
+            ("ha ha", "aha ha ha", "aha [redacted]"),
+            (r#"a"b\c"#, r#"sent ["a\"b\\c"]"#, r#"sent ["[redacted]"]"#),
+        ] {
+            assert_eq!(Redactor::new(vec![secret.into()]).scrub(text), scrubbed);
+        }
+    }
+
+    #[test]
+    fn no_part_of_a_raw_reply_is_exempt() {
+        let secret = r#"horse"battery"#;
+        let reply = |text| json!({ "fields": [{ "name": text, "value": null }], "images": [text] });
+        let mut masked = reply(secret);
+        Redactor::new(vec![secret.into()]).mask_reply(&mut masked, None);
+        assert_eq!(masked, reply(MASK));
     }
 }

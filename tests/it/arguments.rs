@@ -12,6 +12,7 @@ fn forgives_what_clients_are_known_to_send() {
     for arguments in [
         json!({ "query": " dune ", "year": "1984", "limit": 1.0, "refresh": "False" }),
         json!({ "query": "dune", "year": 1984, "limit": null, "offset": "null", "refresh": "" }),
+        json!({ "query": "dune", "year": 1984, "offset": " null " }),
         json!({ "args": { "query": "dune", "year": 1984 } }),
         json!({ "args": "{\"query\":\"dune\",\"year\":1984}", "toolCallId": "1" }),
         json!({ "query": "dune", "year": 1984, "sessionId": "s", "chatInput": "hello", "action": "sendMessage" }),
