@@ -62,7 +62,9 @@ def exchanges(binary: Path) -> list[Json]:
             for verb, arguments in CHANGES:
                 answer = envelope(client.call(f"unraid.{verb}", **arguments))
                 if token := answer.get("confirm_token"):
-                    answer = envelope(client.call(f"unraid.{verb}", **arguments, confirm_token=token))
+                    answer = envelope(
+                        client.call(f"unraid.{verb}", **arguments, confirm_token=token)
+                    )
                 if answer.get("changed") is False:
                     sys.exit(f"unraid.{verb} sent nothing for {arguments}")
         log: list[Json] = demo_control(variables["UNRAID_URL"], "GET", "requests")
@@ -71,7 +73,11 @@ def exchanges(binary: Path) -> list[Json]:
 
 def _require_every_operation(tool: Json) -> None:
     choices = tool["inputSchema"]["properties"].get("operation", {}).get("enum", [None])
-    tried = {arguments.get("operation") for verb, arguments in CHANGES if f"unraid.{verb}" == tool["name"]}
+    tried = {
+        arguments.get("operation")
+        for verb, arguments in CHANGES
+        if f"unraid.{verb}" == tool["name"]
+    }
     if untried := set(choices) - tried:
         sys.exit(f"add {tool['name']} {untried} to CHANGES")
 
@@ -120,7 +126,9 @@ def main(binary: Path, schema_file: Path) -> None:
         for breach in breaches(schema, entry["body"], entry["reply"])
     ]
     documents = {entry["body"]["query"] for entry in log}
-    written = {name for path in SOURCE.rglob("*.rs") for name in OPERATION.findall(path.read_text("utf-8"))}
+    written = {
+        name for path in SOURCE.rglob("*.rs") for name in OPERATION.findall(path.read_text("utf-8"))
+    }
     sent = {name for document in documents for name in OPERATION.findall(f'"{document}')}
     faults += [f"{name} is in the source, and was never sent" for name in sorted(written - sent)]
     if faults:

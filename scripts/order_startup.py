@@ -40,7 +40,10 @@ def patterns(binary: Path) -> list[str]:
     namesakes = Counter(HASH.sub("17h", symbol) for symbol in symbols)
     with demo_stack(binary) as stack:
         start, search = (
-            {HASH.sub("17h", it) for it in functions_run(binary, stack, searches=searches) & symbols}
+            {
+                HASH.sub("17h", it)
+                for it in functions_run(binary, stack, searches=searches) & symbols
+            }
             for searches in (False, True)
         )
     return sorted(start | search, key=lambda it: (it not in start, namesakes[it] > 1, it))

@@ -2,9 +2,16 @@
 
 import os
 import re
+import time
 from pathlib import Path
+from typing import Protocol
 
-from harness import Client
+from harness import Child
+
+
+class Served(Protocol):
+    @property
+    def server(self) -> Child: ...
 
 
 def _field(path: str, name: str) -> str:
@@ -12,7 +19,7 @@ def _field(path: str, name: str) -> str:
     return found[1] if found else "unknown"
 
 
-def memory_bytes(client: Client, field: str) -> int:
+def memory_bytes(client: Served, field: str) -> int:
     return 1024 * int(_field(f"/proc/{client.server.pid}/status", field).removesuffix(" kB"))
 
 
@@ -21,7 +28,7 @@ def describe() -> str:
     return f"{processor}, {os.cpu_count()} cores, load average {load:.2f} at the start"
 
 
-def cpu_seconds(client: Client) -> float:
-    """How long the server's threads have run so far."""
-    threads = Path(f"/proc/{client.server.pid}/task").iterdir()
-    return sum(int((thread / "schedstat").read_text().split()[0]) for thread in threads) / 1e9
+def cpu_seconds(client: Served) -> float:
+    """How long the server's threads have run so far, those that have ended too."""
+    # What clock_getcpuclockid(3) gives, which Python lacks.
+    return time.clock_gettime(~client.server.pid << 3 | 2)

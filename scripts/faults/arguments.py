@@ -105,7 +105,7 @@ class Arguments:
             }
             row = context | own
             for name in own:
-                self._rows[row.get("source", tool.service), name].append(row)
+                self._rows[str(row.get("source", tool.service)), name].append(row)
                 self._rows[_ANYWHERE, name].append(row)
             for inner in value.values():
                 if isinstance(inner, list | dict):

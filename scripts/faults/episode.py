@@ -68,7 +68,10 @@ def _variables(demo: dict[str, str], dice: Random) -> dict[str, str]:
     variables = demo | {f"{it.upper()}_TIMEOUT_SECONDS": str(_TIMEOUT_SECONDS) for it in SERVICES}
     if dice.random() < 0.5:
         del variables["QBITTORRENT_API_KEY"]
-        variables |= {"QBITTORRENT_USERNAME": "admin", "QBITTORRENT_PASSWORD": "de30 pass&word+8080"}
+        variables |= {
+            "QBITTORRENT_USERNAME": "admin",
+            "QBITTORRENT_PASSWORD": "de30 pass&word+8080",
+        }
     return variables | {"UNRAID_ALLOW_RAW_MUTATIONS": "true"}
 
 

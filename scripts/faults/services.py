@@ -2,11 +2,12 @@
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 from faults.catalogue import Tier
 from faults.mishaps import CHANGES, LOCAL, Kind, Mishap
-from harness import SERVICES, Json, demo_control
+from harness import SERVICES, Json, ServerError, demo_control
 
 # What erases, moves or stops something, told from the request alone and not from arrstack's tiers.
 _DESTROYS = re.compile(
@@ -72,7 +73,8 @@ class Services:
     def start_containers(self) -> None:
         """A service whose container was stopped would be down for the rest of the episode."""
         for service in SERVICES:
-            if service != "unraid":
+            # Unraid has none, and another may have been removed.
+            with suppress(ServerError):
                 running = {"state": "running"}
                 demo_control(self._urls["unraid"], "PATCH", f"containers/{service}", running)
 

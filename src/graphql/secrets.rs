@@ -126,7 +126,9 @@ impl Found {
             Literal::String(text) if within_secret => {
                 self.secrets.push(std::mem::replace(text, MASK.into()))
             }
-            Literal::Int(_) | Literal::Float(_) if within_secret => *literal = Literal::String(MASK.into()),
+            Literal::Int(_) | Literal::Float(_) if within_secret => {
+                *literal = Literal::String(MASK.into())
+            }
             Literal::List(items) => {
                 items.iter_mut().for_each(|it| self.in_literal(it, within_secret))
             }

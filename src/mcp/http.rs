@@ -23,12 +23,12 @@ use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
-use super::challenge;
 use super::frame::{self, Entry, Frame, LARGEST_FRAME};
 use super::guard::{self, Guard};
 use super::handler::Handler;
 use super::session::{self, SESSION_ID};
 use super::shutdown::serve_until_done;
+use super::{challenge, connections};
 use crate::config::{ConfigError, Server};
 use crate::pipeline::Pipeline;
 use crate::spelling::ToolNames;
@@ -51,17 +51,11 @@ pub enum ListenError {
 pub async fn serve(pipeline: Arc<Pipeline>, settings: &Server) -> Result<(), ListenError> {
     let (listener, address) = listen(settings).await?;
 
-    let routes = routes(&pipeline, settings);
-
-    // A gateway is known by its address.
-    let routes = routes.into_make_service_with_connect_info::<SocketAddr>();
-    let stop = CancellationToken::new();
-    let server =
-        axum::serve(listener, routes).with_graceful_shutdown(stop.clone().cancelled_owned());
+    let (routes, stop) = (routes(&pipeline, settings), CancellationToken::new());
+    let connections = connections::serve(listener, routes, stop.clone());
     let server = async {
         tracing::info!("listening on http://{address}/mcp");
-        // axum never fails: it waits and accepts again.
-        let _ = server.await;
+        connections.await;
     };
     serve_until_done(server, stop, &pipeline).await;
     Ok(())

@@ -1,6 +1,7 @@
 //! The MCP front end. It translates, and nothing else; no other module imports rmcp.
 
 mod challenge;
+mod connections;
 mod elicitation;
 mod frame;
 mod guard;

@@ -22,7 +22,7 @@ pub struct Match<'a, T> {
     pub rank: Rank,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Index<T> {
     items: Vec<T>,
     /// Each item's place among `names`. Apart from the items, so that a search need not read those.
@@ -32,7 +32,7 @@ pub struct Index<T> {
 
 /// Every item's names in one place, so that a search reads memory in order. Those of a removed
 /// item stay until the index is replaced.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Names {
     /// The folded names, end to end.
     text: String,

@@ -3,6 +3,7 @@
 use super::{ExternalIds, Facets, Index, Searchable};
 
 /// A whole library, ready to search.
+#[derive(Clone)]
 pub struct Shelf<T> {
     pub index: Index<T>,
     /// How many of the service's rows could not be read.

@@ -142,7 +142,7 @@ fn list(schema: &Value, value: Value) -> Result<Value, String> {
     let entries = match value {
         Value::Array(entries) => entries,
         Value::String(text) => serde_json::from_str(&text)
-            .unwrap_or_else(|_| text.split(',').map(Value::from).collect()),
+            .unwrap_or_else(|_| text.split(',').take(LONGEST_LIST + 1).map(Value::from).collect()),
         single => vec![single],
     };
     let fewest = schema.get("minItems").and_then(Value::as_u64).unwrap_or_default() as usize;

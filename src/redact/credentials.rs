@@ -103,8 +103,8 @@ impl Redactor {
     fn mask_settings(&self, fields: &mut Value) {
         let Value::Array(fields) = fields else { return mask_whole(fields) };
         for field in fields {
-            let [mut name, mut value] =
-                ["name", "value"].map(|key| field.get_mut(key).map(Value::take).unwrap_or_default());
+            let [mut name, mut value] = ["name", "value"]
+                .map(|key| field.get_mut(key).map(Value::take).unwrap_or_default());
             self.mask_reply(&mut name, None);
             mask_whole(&mut value);
             *field = serde_json::json!({ "name": name, "value": value });

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use rusqlite::{Row, params};
+use rusqlite::{Row, params, params_from_iter};
 use serde_json::json;
 
 use super::{State, millis};
@@ -98,21 +98,42 @@ impl State {
 
     /// Newest first, and how many there are in all.
     pub async fn audit(self: &Arc<Self>, query: AuditQuery) -> Result<(Vec<AuditEntry>, usize)> {
-        const MATCHING: &str = "FROM audit WHERE instance IN (SELECT value FROM json_each(?1))
-            AND (?2 IS NULL OR change_id = ?2) AND (?3 IS NULL OR replace(tool, '.', '_') = replace(?3, '.', '_'))
-            AND (?4 IS NULL OR caller = ?4)
-            AND NOT EXISTS (SELECT 1 FROM json_each(?5) WHERE instr(source, value))";
         self.transact(move |db, _| {
-            let AuditQuery { instances, hidden, caller, change_id, tool, offset, limit } = query;
-            let filter = params![json!(instances).to_string(), change_id, tool, caller, json!(hidden).to_string()];
-            let total: u32 = db.query_row(&format!("SELECT count(*) {MATCHING}"), filter, |row| row.get(0))?;
+            let AuditQuery { offset, limit, .. } = query;
+            let (conditions, values) = query.conditions();
             let mut select = db.prepare(&format!(
-                "SELECT *, ({UNDONE_BY} = audit.change_id) AS undone_by {MATCHING} ORDER BY id DESC LIMIT {limit} OFFSET {offset}"
+                "SELECT *, ({UNDONE_BY} = audit.change_id) AS undone_by FROM audit WHERE {conditions}
+                 ORDER BY id DESC LIMIT {limit} OFFSET {offset}"
             ))?;
-            let entries = select.query_map(filter, entry)?.collect::<Result<_, _>>()?;
+            let entries: Vec<_> = select.query_map(params_from_iter(&values), entry)?.collect::<Result<_, _>>()?;
+            // The last page tells the total without a second pass.
+            if entries.len() < limit && (offset == 0 || !entries.is_empty()) {
+                let total = offset + entries.len();
+                return Ok((entries, total));
+            }
+            let count = format!("SELECT count(*) FROM audit WHERE {conditions}");
+            let total: u32 = db.query_row(&count, params_from_iter(&values), |row| row.get(0))?;
             Ok((entries, total as usize))
         })
         .await
+    }
+}
+
+impl AuditQuery {
+    /// Only those that apply, since `? IS NULL OR change_id = ?` keeps SQLite from using the index.
+    fn conditions(self) -> (String, Vec<String>) {
+        let instances = json!(self.instances).to_string();
+        let tool = self.tool.map(|tool| tool.replace('.', "_"));
+        let given = [
+            ("change_id = ?", self.change_id),
+            ("caller = ?", self.caller),
+            ("replace(tool, '.', '_') = ?", tool),
+            ("instance IN (SELECT value FROM json_each(?))", Some(instances)),
+        ];
+        let given = given.into_iter().filter_map(|(condition, value)| Some((condition, value?)));
+        let hidden = self.hidden.into_iter().map(|key| ("NOT instr(source, ?)", key.to_owned()));
+        let (conditions, values): (Vec<_>, _) = given.chain(hidden).unzip();
+        (conditions.join(" AND "), values)
     }
 }
 

@@ -74,9 +74,12 @@ impl Link {
     ) -> Result<Reply<'_>, Fault> {
         let timeout = self.endpoint.timeout;
         let patience = if route.slow { timeout.saturating_mul(SLOW) } else { timeout };
-        let permit = self.in_flight.acquire().await.map_err(|_| Fault::Closed)?;
+        let longest_turn = timeout.saturating_mul(WHOLE_ANSWER);
+        // Or else calls to a stalled service pile up faster than they time out, and go out hours late.
+        let permit = tokio::time::timeout(longest_turn, self.in_flight.acquire()).await;
+        let permit = permit.ok().and_then(Result::ok).ok_or(Fault::NoTurn(longest_turn))?;
         dialect::adapt(&mut request, self.service, &self.endpoint);
-        *request.timeout_mut() = Some(timeout.saturating_mul(WHOLE_ANSWER));
+        *request.timeout_mut() = Some(longest_turn);
 
         let started = Instant::now();
         let response = tokio::time::timeout(patience, self.follow(request, patience)).await;

@@ -59,6 +59,10 @@ impl Link {
         let error = |code, cause: &str, fix: &str| {
             ToolError::new(code, format!("{} {cause}.", self.subject()), fix)
         };
+        let too_much = |limit: usize, unit: &str| {
+            let fix = format!("Ask for less, and check that {url_setting} points at {service}.");
+            error(UpstreamUnexpected, &format!("sent more than the limit of {limit} {unit}"), &fix)
+        };
         let past_the_proxy = format!(
             "If a proxy guards {service}, give its credentials under `headers` or as user:password in the URL, \
              or use the direct address. Otherwise correct the port and base path in {url_setting}."
@@ -96,6 +100,12 @@ impl Link {
                 UpstreamUnavailable,
                 &format!("cannot be reached: {why}"),
                 &format!("Check that its machine is up, and the address in {url_setting}."),
+            )
+            .retryable(),
+            Fault::NoTurn(waited) => error(
+                UpstreamUnavailable,
+                &format!("was busy with earlier requests for {} s, so this one was not sent", waited.as_secs_f32()),
+                &format!("Check that {service} is not stuck, and try again."),
             )
             .retryable(),
             Fault::Timeout(patience) => error(
@@ -157,11 +167,8 @@ impl Link {
                 &format!("declined {}{}", route.name, said(why)),
                 &format!("Read the current state, and look in {service}'s log if the message gives no cause."),
             ),
-            Fault::TooLarge(limit) => error(
-                UpstreamUnexpected,
-                &format!("sent more than the limit of {} MiB", limit >> 20),
-                &format!("Ask for less, and check that {url_setting} points at {service}."),
-            ),
+            Fault::TooLarge(limit) => too_much(limit >> 20, "MiB"),
+            Fault::TooMany(limit, what) => too_much(*limit, what),
             Fault::Unreadable(why) => self.wrong_address(&format!("answered {} with something unreadable: {why}", route.name)),
             Fault::Status { status, detail, retry_after } => {
                 let (code, fix) = self.fix_for_status(*status, retry_after.map(|wait| wait.as_secs()));

@@ -16,6 +16,8 @@ pub enum Fault {
     Refused,
     Tls(String),
     Unreachable(String),
+    /// The request never went out, since earlier ones held every turn for this long.
+    NoTurn(Duration),
     /// The request went out, and nothing came back in this time.
     Timeout(Duration),
     /// The request went out, and the connection closed with no answer.
@@ -42,6 +44,8 @@ pub enum Fault {
     /// A refusal inside a success, with its reason if it gave one.
     Declined(String),
     TooLarge(usize),
+    /// More than this many of these, in few enough bytes.
+    TooMany(usize, &'static str),
     Unreadable(String),
     Status {
         status: StatusCode,
@@ -81,7 +85,7 @@ impl Fault {
             Self::Refused => Cause::Refused,
             Self::Tls(_) => Cause::Tls,
             Self::Unreachable(_) => Cause::Unreachable,
-            Self::Timeout(_) => Cause::Timeout,
+            Self::NoTurn(_) | Self::Timeout(_) => Cause::Timeout,
             Self::Redirect(_) => Cause::Redirect,
             Self::MissingBasePath(_) => Cause::BasePath,
             Self::WebPage | Self::ProxyLogin | Self::ForwardedLogin => Cause::LoginPage,
@@ -95,6 +99,7 @@ impl Fault {
             | Self::CutOff
             | Self::Declined(_)
             | Self::TooLarge(_)
+            | Self::TooMany(..)
             | Self::Status { .. } => Cause::BadAnswer,
         }
     }
@@ -122,6 +127,7 @@ impl Fault {
             | Self::Closed
             | Self::CutOff
             | Self::TooLarge(_)
+            | Self::TooMany(..)
             | Self::Unreadable(_) => true,
             // A gateway that gave up waiting; 520 and above are Cloudflare's.
             Self::Status { status, .. } => matches!(status.as_u16(), 502 | 504 | 520..),

@@ -3,6 +3,7 @@
 //! Tools get a [`Reader`]. A [`Writer`] comes only from a [`Connection`], which only the pipeline
 //! holds.
 
+mod census;
 mod client;
 mod dialect;
 mod exchange;

@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::sync::{SemaphorePermit, mpsc};
 
+use super::census::Census;
 use super::dialect;
 use super::fault::Fault;
 use super::row_stream::RowStream;
@@ -91,10 +92,12 @@ impl<'a> Reply<'a> {
         let (decoded, mut batches) = mpsc::channel(CHUNKS_AHEAD);
         let decoder = tokio::task::spawn_blocking(move || {
             let (mut stream, mut rows) = (RowStream::new(LARGEST_BODY), Vec::new());
+            let mut census = Census::default();
             // If nobody listens any more, no further chunk comes either.
             let pass_on = |rows: &mut Vec<T>| drop(decoded.blocking_send(std::mem::take(rows)));
             while let Some(chunk) = arrived.blocking_recv() {
                 stream.feed(&chunk, &mut |row| rows.push(row))?;
+                census.pass(&chunk, rows.len())?;
                 pass_on(&mut rows);
             }
             let skipped = stream.finish(&mut |row| rows.push(row));
@@ -148,8 +151,9 @@ impl<'a> Reply<'a> {
     }
 
     async fn body(&mut self, limit: usize) -> Result<Vec<u8>, Fault> {
-        let mut body = Vec::new();
+        let (mut body, mut census) = (Vec::new(), Census::default());
         while let Some(chunk) = self.chunk(limit).await? {
+            census.hold(&chunk)?;
             body.extend_from_slice(&chunk);
         }
         Ok(body)
@@ -157,6 +161,8 @@ impl<'a> Reply<'a> {
 
     /// The next piece of the body, decompressed.
     async fn chunk(&mut self, limit: usize) -> Result<Option<Bytes>, Fault> {
+        // One read from the socket can unpack to hundreds of megabytes, and other calls share this thread.
+        tokio::task::coop::consume_budget().await;
         let chunk = tokio::time::timeout(self.longest_pause, self.response.chunk()).await;
         let chunk =
             chunk.map_err(|_| Fault::Timeout(self.longest_pause))?.map_err(|_| Fault::CutOff)?;

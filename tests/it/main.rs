@@ -32,6 +32,7 @@ mod instances;
 mod jellyfin;
 mod layers;
 mod limits;
+mod load;
 mod loops;
 mod monitoring;
 mod page;

@@ -52,11 +52,14 @@ impl<T> Cache<T> {
         last.insert(current).outcome.clone()
     }
 
-    /// Records a change that we made ourselves. A value that is being read is dropped instead.
-    pub async fn update(&self, change: impl FnOnce(&mut T)) {
+    /// Records a change that we made ourselves. Whoever is still reading the value keeps the old one.
+    pub async fn update(&self, change: impl FnOnce(&mut T))
+    where
+        T: Clone,
+    {
         let mut last = self.last.lock().await;
-        match last.as_mut().and_then(|last| Arc::get_mut(last.outcome.as_mut().ok()?)) {
-            Some(value) => change(value),
+        match last.as_mut().and_then(|last| last.outcome.as_mut().ok()) {
+            Some(value) => change(Arc::make_mut(value)),
             None => *last = None,
         }
     }
