@@ -46,7 +46,7 @@ CHANGES: list[tuple[str, Json]] = [
 
 
 def exchanges(binary: Path) -> list[Json]:
-    """Uses every tool of Unraid's and the doctor, and gives the demo's log."""
+    """Uses every tool of Unraid's, `stack.health` and the doctor, and gives the demo's log."""
     with demo_stack(binary, "--record") as variables:
         with spawn([binary, "doctor", "--json"], variables) as doctor:
             doctor.read_line()
@@ -59,6 +59,7 @@ def exchanges(binary: Path) -> list[Json]:
                     client.call(tool["name"], **{name: ARGUMENTS[name] for name in required})
                 else:
                     _require_every_operation(tool)
+            client.call("stack.health")
             for verb, arguments in CHANGES:
                 answer = envelope(client.call(f"unraid.{verb}", **arguments))
                 if token := answer.get("confirm_token"):

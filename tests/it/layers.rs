@@ -30,7 +30,7 @@ const IMPORTS: &[(&str, &str)] = &[
     ("demo", "lock service"),
 ];
 
-/// A piece of code, and exactly the places that have it.
+/// A pattern, and exactly the places whose code matches it.
 const CONFINED: &[(&str, &str)] = &[
     ("rmcp::", "mcp"),
     ("rquickjs::", "sandbox"),
@@ -41,9 +41,9 @@ const CONFINED: &[(&str, &str)] = &[
     // Not the demo, which could not otherwise show a client to be wrong.
     ("arrstack::", "tools pipeline transport mcp cli caller"),
     ("Connection::new", "pipeline/seat"),
-    (".writer(", "pipeline/write"),
+    (r"\.writer\(", "pipeline/write"),
     // The doctor examines an address before there is a pipeline, and can only read.
-    ("Reader::new", "transport cli/doctor"),
+    (r"\bReader::new", "cli/doctor"),
     ("Instance::new", "pipeline/seat cli/doctor"),
 ];
 
@@ -145,7 +145,8 @@ fn each_module_names_only_what_is_below_it() {
 fn each_library_and_each_way_to_a_service_stays_in_its_place() {
     let sources = sources();
     for (code, places) in CONFINED {
-        let users: Vec<_> = sources.iter().filter(|it| it.code.contains(code)).collect();
+        let pattern = Regex::new(code).unwrap();
+        let users: Vec<_> = sources.iter().filter(|it| pattern.is_match(&it.code)).collect();
         assert_eq!(users.iter().find(|it| !it.is_in(places)).map(|it| &it.module), None, "{code}");
         let idle = places.split(' ').find(|place| !users.iter().any(|it| it.is_in(place)));
         assert_eq!(idle, None, "it no longer has {code}, so the rule can be narrowed");
