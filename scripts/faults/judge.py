@@ -52,7 +52,7 @@ _SECRET = re.compile(f"{KEY_MARK}|5ec2e75ec2e7|de30 pass")
 _CRASH = re.compile(r'panicked|"code":"internal"')
 # How an answer that is `ok` owns up to a part that failed.
 _ADMITTING_FIELD = re.compile(r"error|unavailable|skipped|failed.*|not_applied|missing")
-_ADMITTING_VALUES = ("unknown", "failed", "not_fixed")
+_ADMITTING_VALUES = ("unknown", "failed", "not_fixed", "could_not_check")
 
 
 class Judge:
@@ -143,7 +143,7 @@ class Judge:
     def _truthful(self, seen: Exchange) -> None:
         if not seen.writes or not seen.answer:
             return
-        owns_up = _admissions(seen.answer) > 0
+        owns_up = bool(_admissions(seen.answer))
         if any(write.went_unanswered for write in seen.writes):
             self._tried(Promise.TRUTHFUL, "writes unanswered")
             if seen.ok and not owns_up:
@@ -181,7 +181,7 @@ class Judge:
         if not healthy.ok or healthy.failed_reads:
             return
         self._tried(Promise.NOT_EMPTY, "answers compared with a healthy one")
-        if _admissions(spoiled.answer) > _admissions(healthy.answer):
+        if _admissions(spoiled.answer) - _admissions(healthy.answer):
             return
         if _has_work(healthy) and not _has_work(spoiled):
             self._broken(Promise.TRUTHFUL, f"there was said to be nothing to do, after\n{spoiled}")
@@ -219,10 +219,11 @@ def _has_work(seen: Exchange) -> bool:
     return seen.call.tier > Tier.READ and (asks or bool(seen.writes))
 
 
-def _admissions(answer: Json) -> int:
-    return sum(
-        bool(value and _ADMITTING_FIELD.fullmatch(name)) or value in _ADMITTING_VALUES
+def _admissions(answer: Json) -> Counter[str]:
+    return Counter(
+        name
         for name, value in members(answer)
+        if (value and _ADMITTING_FIELD.fullmatch(name)) or value in _ADMITTING_VALUES
     )
 
 

@@ -27,13 +27,6 @@ pub struct Slice<T> {
     pub total: usize,
 }
 
-impl<T> Slice<T> {
-    pub fn new(rows: Rows<T>, total: Option<i64>) -> Self {
-        let total = total.and_then(|total| total.try_into().ok()).unwrap_or(rows.received());
-        Self { rows, total }
-    }
-}
-
 /// Every row, each once. Those that the service counts and never serves count as skipped.
 pub async fn all<T, K, F>(
     size: i64,

@@ -191,3 +191,24 @@ fn a_key_that_a_service_echoes_does_not_come_out() {
         world.demo.heal("sonarr");
     }
 }
+
+#[test]
+fn a_list_that_disagrees_with_its_count_is_no_answer() {
+    let world = World::new();
+    let mut client = world.stdio(&[]);
+    let unbelievable = [json!(null), json!(-1), json!(i64::MAX)];
+    for total in unbelievable {
+        let page = json!({ "records": [], "totalRecords": total });
+        world.demo.reply("sonarr", "GET /api/v3/blocklist", 200, &page);
+        assert_error(
+            &client.call("sonarr.blocklist", json!({})),
+            "upstream_unexpected",
+            &["total"],
+        );
+        world.demo.heal("sonarr");
+    }
+
+    let activity = json!({ "response": { "result": "success", "data": { "stream_count": "1" } } });
+    world.demo.reply("tautulli", "GET /api/v2?cmd=get_activity", 200, &activity);
+    assert_error(&client.call("tautulli.activity", json!({})), "upstream_unexpected", &["streams"]);
+}

@@ -99,6 +99,18 @@ fn undoing_a_season_restores_each_episodes_own_value() {
 }
 
 #[test]
+fn an_undo_that_fails_halfway_says_so() {
+    let world = World::new();
+    let mut client = world.stdio(&[]);
+    let asked = json!({ "sonarr_id": 7, "seasons": [1], "monitored": false });
+    let change = client.call("sonarr.season_monitor", asked);
+    world.demo.reply("sonarr", "POST /api/v3/seasonpass", 400, &json!({ "message": "Not now" }));
+    let undone = undo(&mut client, &change);
+    assert_eq!(undone["restored"], json!([7101, 7102, 7103]));
+    assert_says(undone["failed"].as_str().unwrap(), &["Not now"]);
+}
+
+#[test]
 fn a_season_that_is_half_changed_says_so_and_can_be_undone() {
     let world = World::new();
     let mut client = world.stdio(&["--toolsets", "all"]);

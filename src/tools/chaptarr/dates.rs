@@ -61,7 +61,7 @@ impl Wanting for Chaptarr {
                 monitored: Some(monitored),
             })
             .await?;
-        Ok(Slice::new(rows(instance, found.records)?, found.total_records))
+        instance.slice(rows(instance, found.records)?, found.total_records)
     }
 
     async fn below_cutoff(
@@ -77,7 +77,7 @@ impl Wanting for Chaptarr {
                 monitored: Some(monitored),
             })
             .await?;
-        Ok(Slice::new(rows(instance, found.records)?, found.total_records))
+        instance.slice(rows(instance, found.records)?, found.total_records)
     }
 }
 

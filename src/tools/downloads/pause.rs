@@ -178,5 +178,5 @@ async fn apply_undo<C: Client>(
 ) -> Result<Undone> {
     let seen = if switch.throw::<C>(&instance, &writer).await? { "is" } else { "was told to be" };
     let msg = format!("It {seen} {} again.", switch.word());
-    Ok(Undone { restored: Vec::new(), refused: Vec::new(), msg })
+    Ok(Undone::new(Vec::new(), msg))
 }

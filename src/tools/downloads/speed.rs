@@ -141,5 +141,5 @@ async fn apply_undo<C: Client>(
 ) -> Result<Undone> {
     let seen = if set::<C>(&instance, &writer, limits).await? { "are" } else { "were set" };
     let msg = format!("The speed limits {seen} back at {}.", limits.in_words());
-    Ok(Undone { restored: Vec::new(), refused: Vec::new(), msg })
+    Ok(Undone::new(Vec::new(), msg))
 }

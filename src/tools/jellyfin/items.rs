@@ -52,7 +52,7 @@ impl Items<'_> {
             })?,
         };
         let rows = self.instance.readable(found.items.convert(convert))?;
-        Ok(Slice::new(rows, found.total_record_count))
+        self.instance.slice(rows, found.total_record_count)
     }
 
     /// Those of the items that Jellyfin still has.

@@ -200,7 +200,7 @@ async fn restore(_: Arc<Instance>, writer: Writer, restoration: Restoration) -> 
         msg += &format!(" Left {} alone that changed since.", text::counted(left_alone, "item"));
     }
     // Those two lists are of numbered ids, which Jellyfin's are not.
-    Ok(Undone { restored: Vec::new(), refused: Vec::new(), msg })
+    Ok(Undone::new(Vec::new(), msg))
 }
 
 async fn restore_one(

@@ -18,6 +18,7 @@ use crate::service::Service;
 use crate::state::{Stash, State};
 use crate::text;
 use crate::transport::Reader;
+use crate::transport::paging::Slice;
 
 pub struct Instance {
     pub service: Service,
@@ -148,6 +149,13 @@ impl Instance {
             (0, skipped @ 1..) => Err(self.unreadable(&text::counted(skipped, "row"))),
             _ => Ok(list),
         }
+    }
+
+    /// One page. Without a believable total it would pass for the whole list, or overflow a count.
+    pub fn slice<T>(&self, rows: Rows<T>, total: Option<i64>) -> Result<Slice<T>> {
+        let total = total.and_then(|total| u32::try_from(total).ok());
+        let total = total.ok_or_else(|| self.unreadable("a page with a total"))?;
+        Ok(Slice { rows, total: total as usize })
     }
 
     /// Refuses a list of which any row could not be read, for a plan that must not understate.

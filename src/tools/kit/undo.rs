@@ -55,6 +55,8 @@ pub struct Undone {
     /// The ids that are back as they were.
     pub restored: Vec<i64>,
     pub refused: Vec<Refused>,
+    /// Why a later step of the undo failed.
+    pub failed: Option<String>,
     pub msg: String,
 }
 
@@ -65,6 +67,10 @@ pub struct Refused {
 }
 
 impl Undone {
+    pub fn new(restored: Vec<i64>, msg: String) -> Self {
+        Self { restored, refused: Vec::new(), failed: None, msg }
+    }
+
     /// For a plan that finds nothing still as the change left it.
     pub fn too_late(reason: &str) -> ToolError {
         let hint = "Read the current state, and make the change that is wanted directly.";

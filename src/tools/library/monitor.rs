@@ -240,5 +240,5 @@ async fn undo<P: Parts>(
     let (done, failed) = flip::<P>(&instance, &writer, &switch).await?;
     refused.extend(refusals(failed, "The app did not take the change."));
     let msg = format!("Restored the monitoring of {}.", text::counted(done.ids.len(), P::NOUN));
-    Ok(Undone { restored: done.ids, refused, msg })
+    Ok(Undone { refused, ..Undone::new(done.ids, msg) })
 }

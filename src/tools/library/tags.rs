@@ -212,7 +212,7 @@ async fn plan_undo_create(
 async fn undo_create(instance: Arc<Instance>, writer: Writer, tag: Tag) -> Result<Undone> {
     let (deleted, _) = delete(instance, writer, tag).await?;
     let msg = format!("Deleted the tag {}.", text::quoted(&deleted.label));
-    Ok(Undone { restored: vec![deleted.deleted_tag_id], refused: Vec::new(), msg })
+    Ok(Undone::new(vec![deleted.deleted_tag_id], msg))
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -250,5 +250,5 @@ async fn undo_delete(instance: Arc<Instance>, writer: Writer, label: String) -> 
     let (Created { tag, .. }, _) = create(instance, writer, label).await?;
     let label = text::quoted(&tag.label);
     let msg = format!("Created the tag {label} again, with the new tag_id {}.", tag.tag_id);
-    Ok(Undone { restored: vec![tag.tag_id], refused: Vec::new(), msg })
+    Ok(Undone::new(vec![tag.tag_id], msg))
 }

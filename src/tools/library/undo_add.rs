@@ -61,5 +61,5 @@ async fn apply<L: Library>(
     writer.send(L::delete(id, false, false)).await?;
     unshelve(&instance, id).await;
     let msg = format!("Removed {}. Any files were kept.", named(&title));
-    Ok(Undone { restored: vec![id], refused: Vec::new(), msg })
+    Ok(Undone::new(vec![id], msg))
 }

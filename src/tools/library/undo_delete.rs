@@ -101,11 +101,13 @@ async fn apply<L: Managed>(
     let (key, id) = (LibraryId::<L>::key(), title.id.unwrap_or_default());
     let mut msg = format!("Added {} again, with the new {key} {id}.", named(&title));
     // The title is back, so a failure from here on is only news.
+    let mut failed = None;
     if let Some(exclusion) = exclusion {
-        msg += &match writer.send(L::lift_exclusion(exclusion)).await {
-            Ok(_) => " Its exclusion is lifted.".to_owned(),
-            Err(error) => format!(" Its exclusion may still be there. {}", error.message),
+        failed = writer.send(L::lift_exclusion(exclusion)).await.err().map(|error| error.message);
+        msg += match failed {
+            None => " Its exclusion is lifted.",
+            Some(_) => " Its exclusion may still be there.",
         };
     }
-    Ok(Undone { restored: vec![id], refused: Vec::new(), msg })
+    Ok(Undone { failed, ..Undone::new(vec![id], msg) })
 }

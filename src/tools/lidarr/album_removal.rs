@@ -138,5 +138,5 @@ async fn apply(
         }
     };
     instance.titles.forget().await;
-    Ok(Undone { restored: vec![id], refused: Vec::new(), msg: msg.to_owned() })
+    Ok(Undone::new(vec![id], msg.to_owned()))
 }

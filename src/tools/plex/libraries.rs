@@ -107,7 +107,9 @@ pub fn unpack<T>(
     for item in &mut rows.rows {
         item.library_section_id = item.library_section_id.or(items.library_section_id);
     }
-    Ok(Slice::new(instance.readable(rows.convert(convert))?, items.total_size))
+    // A list that is not paged has no total.
+    let total = items.total_size.or(rows.received().try_into().ok());
+    instance.slice(instance.readable(rows.convert(convert))?, total)
 }
 
 /// Any route that answers with items.

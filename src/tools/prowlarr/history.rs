@@ -89,7 +89,7 @@ async fn fetch(
         })
         .await?;
     let entries = history.records.convert(|record| entry(instance, indexers, record));
-    Ok(Slice::new(instance.readable(entries)?, history.total_records))
+    instance.slice(instance.readable(entries)?, history.total_records)
 }
 
 fn entry(instance: &Instance, indexers: &[Indexer], mut record: HistoryResource) -> Option<Entry> {

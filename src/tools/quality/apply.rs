@@ -160,9 +160,9 @@ async fn undo(instance: Arc<Instance>, writer: Writer, edit: Edit) -> Result<Und
     let name = text::quoted(profile::name(&edit.profile));
     let msg = format!("Restored {} of the profile {name}.", text::counted(held.len(), "setting"));
     Ok(if lost.is_empty() {
-        Undone { restored: vec![edit.id], refused: Vec::new(), msg }
+        Undone::new(vec![edit.id], msg)
     } else {
         let reason = format!("The app did not take {}.", text::counted(lost.len(), "setting"));
-        Undone { restored: Vec::new(), refused: vec![Refused { id: edit.id, reason }], msg }
+        Undone { refused: vec![Refused { id: edit.id, reason }], ..Undone::new(Vec::new(), msg) }
     })
 }

@@ -66,7 +66,7 @@ impl Wanting for Radarr {
                 monitored: Some(monitored),
             })
             .await?;
-        Ok(Slice::new(rows(instance, found.records)?, found.total_records))
+        instance.slice(rows(instance, found.records)?, found.total_records)
     }
 
     async fn below_cutoff(
@@ -83,7 +83,7 @@ impl Wanting for Radarr {
                 monitored: Some(monitored),
             })
             .await?;
-        Ok(Slice::new(rows(instance, found.records)?, found.total_records))
+        instance.slice(rows(instance, found.records)?, found.total_records)
     }
 }
 

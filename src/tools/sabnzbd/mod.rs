@@ -49,7 +49,7 @@ async fn queue(instance: &Instance, limit: Option<i64>) -> Result<Queue> {
 async fn past(instance: &Instance, request: GetHistory<'_>) -> Result<Slice<Transfer>> {
     let history = instance.get(request).await?.history;
     let history = history.ok_or_else(|| instance.unreadable("a history"))?;
-    Ok(Slice::new(instance.readable(history.slots.convert(job::past))?, history.noofslots))
+    instance.slice(instance.readable(history.slots.convert(job::past))?, history.noofslots)
 }
 
 pub struct Sabnzbd;

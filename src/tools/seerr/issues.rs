@@ -150,7 +150,7 @@ async fn one_page(instance: &Instance, which: Which, page: Numbered) -> Result<S
     });
     let list = ListIssues { filter, skip: Some(page.first_row()), take: Some(page.size) };
     let found = instance.get(list).await?;
-    Ok(wishes::slice(found.results.convert(|it| Issue::new(it, IN_A_LIST)), found.page_info))
+    wishes::slice(instance, found.results.convert(|it| Issue::new(it, IN_A_LIST)), found.page_info)
 }
 
 async fn name(instance: &Instance, issues: &mut [Issue]) {

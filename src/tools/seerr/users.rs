@@ -94,7 +94,7 @@ async fn all(instance: &Instance) -> Result<Rows<User>> {
         |page| async move {
             let list = ListUsers { skip: Some(page.first_row()), take: Some(page.size) };
             let found = instance.get(list).await?;
-            Ok(slice(found.results.convert(User::new), found.page_info))
+            slice(instance, found.results.convert(User::new), found.page_info)
         },
     );
     instance.readable(users.await?)

@@ -43,12 +43,12 @@ impl Query<'_> {
             take: Some(page.size),
         };
         let found = self.instance.get(list).await?;
-        Ok(slice(found.results.convert(wish), found.page_info))
+        slice(self.instance, found.results.convert(wish), found.page_info)
     }
 }
 
-pub fn slice<T>(rows: Rows<T>, info: Option<PageInfo>) -> Slice<T> {
-    Slice::new(rows, info.and_then(|info| info.results))
+pub fn slice<T>(instance: &Instance, rows: Rows<T>, info: Option<PageInfo>) -> Result<Slice<T>> {
+    instance.slice(rows, info.and_then(|info| info.results))
 }
 
 /// `None` if there is no such request.

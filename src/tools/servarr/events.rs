@@ -152,7 +152,7 @@ impl Which<'_> {
                 format!("Call again without a filter, or update {service}."),
             ));
         }
-        Ok(Slice::new(history.records, history.total_records))
+        instance.slice(history.records, history.total_records)
     }
 
     /// Chaptarr gives one author's history only whole.

@@ -99,7 +99,7 @@ async fn fetch(instance: &Instance, page: Numbered) -> Result<Slice<QueueResourc
             include_unknown_author_items: on(Service::Chaptarr),
         })
         .await?;
-    Ok(Slice::new(queue.records, queue.total_records))
+    instance.slice(queue.records, queue.total_records)
 }
 
 /// The apps list a pack once per episode or album. A delayed one has no download id yet, and goes by

@@ -162,5 +162,5 @@ async fn log_page(instance: &Instance, level: Level, page: Numbered) -> Result<S
             exception: line.exception.and_then(|trace| trace.lines().next().map(String::from)),
         })
     };
-    Ok(Slice::new(instance.readable(log.records.convert(line))?, log.total_records))
+    instance.slice(instance.readable(log.records.convert(line))?, log.total_records)
 }

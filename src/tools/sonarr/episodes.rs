@@ -126,7 +126,7 @@ impl Wanting for Sonarr {
                 monitored: Some(monitored),
             })
             .await?;
-        Ok(Slice::new(rows(instance, found.records)?, found.total_records))
+        instance.slice(rows(instance, found.records)?, found.total_records)
     }
 
     async fn below_cutoff(
@@ -145,7 +145,7 @@ impl Wanting for Sonarr {
                 monitored: Some(monitored),
             })
             .await?;
-        Ok(Slice::new(rows(instance, found.records)?, found.total_records))
+        instance.slice(rows(instance, found.records)?, found.total_records)
     }
 }
 

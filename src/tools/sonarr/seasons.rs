@@ -259,21 +259,16 @@ async fn undo(
     writer: Writer,
     (all, intact): (Flags, Flags),
 ) -> Result<Undone> {
-    let (done, problem) = intact.write(&instance, &writer).await?;
+    let (done, failure) = intact.write(&instance, &writer).await?;
     let changed = without(&all.episodes.ids, &intact.episodes.ids);
     let failed = without(&intact.episodes.ids, &done.episodes.ids);
     let refused = refusals(changed, "Its monitoring has changed since.")
         .chain(refusals(failed, "The app did not take the change."));
     let msg = format!(
-        "Restored the monitoring of {}, and of {} of {}. {}",
+        "Restored the monitoring of {}, and of {} of {}.",
         text::counted(done.episodes.ids.len(), "episode"),
         done.seasons.len(),
         text::counted(all.seasons.len(), "season"),
-        problem.unwrap_or_default(),
     );
-    Ok(Undone {
-        restored: done.episodes.ids,
-        refused: refused.collect(),
-        msg: msg.trim_end().to_owned(),
-    })
+    Ok(Undone { restored: done.episodes.ids, refused: refused.collect(), failed: failure, msg })
 }

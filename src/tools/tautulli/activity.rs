@@ -42,8 +42,9 @@ struct Stream {
 async fn activity(instance: Arc<Instance>, page: Page) -> Result<List<Stream>> {
     let activity = ask(&instance, GetActivity).await?;
     // Without Plex the answer is a success with nothing in it, not even a count of zero.
-    if activity.stream_count.is_none() {
-        return Err(lost_plex(&instance));
+    let count = activity.stream_count.ok_or_else(|| lost_plex(&instance))?;
+    if count != "0" && activity.sessions.is_empty() {
+        return Err(instance.unreadable("a list of streams"));
     }
     Ok(page.of(Vec::from_iter(activity.sessions.into_iter().map(stream))))
 }

@@ -56,6 +56,5 @@ pub fn table<T>(
         let message = format!("{} could not read its own database.", instance.source);
         return Err(ToolError::new(Code::UpstreamUnavailable, message, "Look in Tautulli's log."));
     }
-    let total = total.ok_or_else(|| instance.unreadable("a table"))?;
-    Ok(Slice::new(instance.readable(rows)?, Some(total)))
+    instance.slice(instance.readable(rows)?, total)
 }

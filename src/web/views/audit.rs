@@ -41,6 +41,7 @@ struct Undone {
     summary: String,
     dry_run: bool,
     refused: Vec<Refused>,
+    failed: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -184,15 +185,16 @@ impl Change {
 
 impl Undone {
     fn notice(self) -> Notice {
-        match self.refused.first() {
+        match (self.failed, self.refused.first()) {
             _ if self.dry_run => {
                 Notice(Tone::Warn, "This was a dry run, so nothing was sent.".into())
             }
-            Some(Refused { reason }) => Notice(
+            (Some(cause), _) => Notice(Tone::Warn, format!("Undone in part. {cause}")),
+            (None, Some(Refused { reason })) => Notice(
                 Tone::Warn,
                 format!("Undone in part, with {} left alone. {reason}", self.refused.len()),
             ),
-            None => Notice(Tone::Good, "The change was undone.".into()),
+            (None, None) => Notice(Tone::Good, "The change was undone.".into()),
         }
     }
 }

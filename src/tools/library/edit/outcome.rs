@@ -42,7 +42,7 @@ impl From<Edited> for Undone {
         };
         let refused: Vec<_> = failed.into_iter().flat_map(each).collect();
         let msg = format!("{} restored, {} refused.", restored.len(), refused.len());
-        Self { restored, refused, msg }
+        Self { refused, ..Self::new(restored, msg) }
     }
 }
 

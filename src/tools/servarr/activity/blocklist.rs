@@ -100,7 +100,7 @@ async fn fetch(instance: &Instance, title_id: Option<i64>, page: Numbered) -> Re
         })
         .await?;
     let entries = instance.readable(blocklist.records.convert(|record| entry(instance, record)))?;
-    Ok(Slice::new(entries, blocklist.total_records))
+    instance.slice(entries, blocklist.total_records)
 }
 
 fn entry(instance: &Instance, record: BlocklistResource) -> Option<Entry> {

@@ -63,7 +63,7 @@ async fn episodes(instance: &Instance, need: Need, page: Numbered) -> Result<Sli
             last_searched: instant(&episode.last_search_time),
         })
     });
-    Ok(Slice::new(rows, found.total_records))
+    instance.slice(rows, found.total_records)
 }
 
 async fn films(instance: &Instance, need: Need, page: Numbered) -> Result<Slice<Wanted>> {
@@ -96,7 +96,7 @@ async fn films(instance: &Instance, need: Need, page: Numbered) -> Result<Slice<
             last_searched: instant(&movie.last_search_time),
         })
     });
-    Ok(Slice::new(rows, found.total_records))
+    instance.slice(rows, found.total_records)
 }
 
 async fn albums(instance: &Instance, need: Need, page: Numbered) -> Result<Slice<Wanted>> {
@@ -134,5 +134,5 @@ async fn albums(instance: &Instance, need: Need, page: Numbered) -> Result<Slice
             part: album.title,
         })
     });
-    Ok(Slice::new(rows, found.total_records))
+    instance.slice(rows, found.total_records)
 }
