@@ -77,7 +77,7 @@ class AgainstTheDemo(unittest.TestCase):
 
     def writes(self, service: str = "radarr") -> list[Json]:
         log = demo_control(self.stack[f"{service.upper()}_URL"], "GET", "requests")
-        return [request for request in log if request["method"] != "GET"]
+        return [request for request in log if request["is_write"]]
 
     def assert_writes(self, expected: list[tuple[str, str]]) -> None:
         self.assertEqual([(write["method"], write["path"]) for write in self.writes()], expected)

@@ -11,7 +11,8 @@ from harness import SERVICES, Json, ServerError, demo_control
 
 # What erases, moves or stops something, told from the request alone and not from arrstack's tiers.
 _DESTROYS = re.compile(
-    r"""^DELETE\ (?!/UserPlayedItems|\S+exclusions?/) | /torrents/delete | "name":\ "delete" | /history/failed/
+    r"""^DELETE\ (?!/UserPlayedItems|\S+exclusions?/)
+    | /torrents/delete | "name":\ "delete" | /history/failed/
     | "moveFiles":\ true | "name":\ "(ManualImport|RenameFiles)" | "replaceAll\w+":\ "true"
     | \b(stop|forceStop|reboot|reset|restart|removeContainer|updateContainer|setState)\(""",
     re.VERBOSE,
