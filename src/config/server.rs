@@ -10,7 +10,7 @@ use super::error::{Result, shown};
 use super::file::Trust;
 use super::section::Section;
 use super::value::{Optional, Value};
-use super::{Access, Flags, Server, Transport};
+use super::{Access, Flags, Server, Transport, found};
 use crate::spelling::ToolNames;
 
 const KEYS: [&str; 6] =
@@ -25,6 +25,7 @@ const TOOL_NAMES: [(&str, ToolNames); 3] = [
     ("dotted", ToolNames::Dotted),
     ("underscore", ToolNames::Underscore),
 ];
+const TRANSPORT_VARIABLE: &str = "ARRSTACK_TRANSPORT";
 const DEFAULT_HOST: &str = "127.0.0.1";
 const DEFAULT_PORT: u16 = 8080;
 const DEFAULT_TOKEN_VARIABLE: &str = "ARR_STACK_MCP_BEARER_TOKEN";
@@ -39,7 +40,9 @@ pub(super) fn read(
     let block = root.section("transport")?.allowing(&KEYS)?;
     let camel_block = root.section("server")?.allowing(&["transport", "addr", "log_level"])?;
 
-    let named = camel_block.value_under(environment.get("ARRSTACK_TRANSPORT"), "transport")?;
+    let named = camel_block.value_under(environment.get(TRANSPORT_VARIABLE), "transport")?;
+    let is_files_choice =
+        flags.transport.is_none() && environment.get(TRANSPORT_VARIABLE).is_none();
     let transport = match flags.transport.or(named.read(|name| name.choice(&TRANSPORTS))?) {
         Some(transport) => transport,
         None => enabled_transport(&block, warnings)?,
@@ -67,7 +70,10 @@ pub(super) fn read(
     };
 
     let mut about_access = Vec::new();
-    let access = Access::read(root, trust, bearer_token.as_ref(), &mut about_access);
+    let mut access = Access::read(root, trust, bearer_token.as_ref(), &mut about_access);
+    if trust == Trust::Found && transport == Transport::StreamableHttp && bearer_token.is_none() {
+        access.fault = access.fault.or(found::opening(root, &block, is_files_choice));
+    }
     if transport == Transport::StreamableHttp {
         warnings.append(&mut about_access);
     }

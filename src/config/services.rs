@@ -131,7 +131,10 @@ impl Reader<'_> {
             entry.section("headers")?.fields().map(instance::header).collect::<Result<_>>()?;
 
         if self.trust == Trust::Found {
-            let sends_secret = url.uses_environment
+            // Not only the key is sent: so is a default user, profile or folder.
+            let has_variable =
+                entry.fields().any(|(_, it)| it.value().is_ok_and(|it| it.uses_environment));
+            let sends_secret = has_variable
                 || !Credential::is_spelled_out(entry)?
                 || headers.iter().any(|header| header.uses_environment);
             found::check(service, &url, sends_secret, self.environment)?;

@@ -118,6 +118,11 @@ fn a_found_file_cannot_send_secrets_elsewhere() {
             SONARR,
             false,
         ),
+        (
+            "seerr: {url: x.example, api_key: own, default_user_id: '${SONARR_API_KEY}'}",
+            SONARR,
+            false,
+        ),
         ("radarr: {url: x.example, api_key_file: ../key}", SONARR, false),
     ] {
         let yaml = format!("services: {{{services}}}");

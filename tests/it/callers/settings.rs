@@ -90,6 +90,21 @@ fn a_file_that_was_only_found_cannot_say_who_may_call() {
 }
 
 #[test]
+fn a_found_file_cannot_open_a_server_that_has_no_token() {
+    for (yaml, line, deed) in [
+        ("transport: {http_enabled: true, http_port: 0}", &["serve"][..], "would serve HTTP"),
+        ("server: {transport: http, addr: '127.0.0.1:0'}", &["serve"], "would serve HTTP"),
+        ("transport: {allowed_origins: ['https://x.example']}", &HTTP, "would let a web page"),
+    ] {
+        let world = World::new();
+        world.write("arrstack.yaml", yaml);
+        let run = world.run(line);
+        assert_eq!(run.code, 2);
+        assert_says(&run.stderr, &[deed, "--config"]);
+    }
+}
+
+#[test]
 fn what_is_risky_is_warned_of() {
     let world = World::configured(&format!(
         "callers: [{{name: owner, token: guessable, scope: admin, approve: true}}]
