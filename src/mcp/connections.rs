@@ -26,7 +26,6 @@ use tokio_util::task::TaskTracker;
 
 use crate::lock::Lock;
 
-/// Half of the usual limit on open files, which leaves room for the services and the state file.
 const MOST_CONNECTIONS: usize = 512;
 /// For a request's head, and again for its body. Most clients and proxies hang up sooner.
 const LONGEST_WAIT: Duration = Duration::from_secs(75);
@@ -37,12 +36,12 @@ const LARGEST_HEAD: usize = 64 << 10;
 
 /// Until `stop`, and then until the answers under way are sent.
 pub async fn serve(mut listener: TcpListener, routes: Router, stop: CancellationToken) {
-    let (tasks, mut open) = (TaskTracker::new(), Vec::new());
+    let (tasks, mut open, most) = (TaskTracker::new(), Vec::new(), most_connections());
     let accept = async {
         loop {
             // axum's `accept` waits and tries again where the system's fails.
             let (socket, peer) = Listener::accept(&mut listener).await;
-            make_room(&mut open).await;
+            make_room(&mut open, most).await;
             let connection = Accepted::new(peer, routes.clone());
             open.push(Arc::downgrade(&connection));
             tasks.spawn(connection.serve(socket, stop.clone()));
@@ -54,11 +53,20 @@ pub async fn serve(mut listener: TcpListener, routes: Router, stop: Cancellation
     tasks.wait().await;
 }
 
+/// No more than half of the limit on open files, which leaves room for the services and the state file.
+fn most_connections() -> usize {
+    #[cfg(unix)]
+    if let Some(files) = rustix::process::getrlimit(rustix::process::Resource::Nofile).current {
+        return MOST_CONNECTIONS.min((files / 2).try_into().unwrap_or(usize::MAX));
+    }
+    MOST_CONNECTIONS
+}
+
 /// Closes the connection that has waited longest. While all are in use, newcomers wait.
-async fn make_room(open: &mut Vec<Weak<Accepted>>) {
+async fn make_room(open: &mut Vec<Weak<Accepted>>, most: usize) {
     loop {
         open.retain(|connection| connection.upgrade().is_some_and(|it| !it.close.is_cancelled()));
-        if open.len() < MOST_CONNECTIONS {
+        if open.len() < most {
             return;
         }
         let idlest = open.iter().filter_map(Weak::upgrade).max_by_key(|it| it.waited());

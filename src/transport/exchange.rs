@@ -66,6 +66,17 @@ impl Link {
         }
     }
 
+    /// Waits behind other requests, but not for ever. Or else calls to a stalled service pile up
+    /// faster than they time out, and go out hours late.
+    pub(super) async fn turn<T>(&self, queue: impl Future<Output = T>) -> Result<T, Fault> {
+        let longest = self.longest_turn();
+        tokio::time::timeout(longest, queue).await.map_err(|_| Fault::NoTurn(longest))
+    }
+
+    fn longest_turn(&self) -> Duration {
+        self.endpoint.timeout.saturating_mul(WHOLE_ANSWER)
+    }
+
     /// Any status but a success is a fault.
     pub(super) async fn send(
         &self,
@@ -74,12 +85,9 @@ impl Link {
     ) -> Result<Reply<'_>, Fault> {
         let timeout = self.endpoint.timeout;
         let patience = if route.slow { timeout.saturating_mul(SLOW) } else { timeout };
-        let longest_turn = timeout.saturating_mul(WHOLE_ANSWER);
-        // Or else calls to a stalled service pile up faster than they time out, and go out hours late.
-        let permit = tokio::time::timeout(longest_turn, self.in_flight.acquire()).await;
-        let permit = permit.ok().and_then(Result::ok).ok_or(Fault::NoTurn(longest_turn))?;
+        let permit = self.turn(self.in_flight.acquire()).await?.map_err(|_| Fault::Closed)?;
         dialect::adapt(&mut request, self.service, &self.endpoint);
-        *request.timeout_mut() = Some(longest_turn);
+        *request.timeout_mut() = Some(self.longest_turn());
 
         let started = Instant::now();
         let response = tokio::time::timeout(patience, self.follow(request, patience)).await;

@@ -105,20 +105,25 @@ impl<'a> Reply<'a> {
             skipped
         });
         let receive = async move {
-            while let Some(chunk) = self.chunk(LARGEST_STREAM).await? {
-                if chunks.send(chunk).await.is_err() {
-                    break;
-                }
+            loop {
+                let chunk = tokio::select! {
+                    // The decoder has given up, and says why.
+                    () = chunks.closed() => None,
+                    chunk = self.chunk(LARGEST_STREAM) => chunk?,
+                };
+                let Some(chunk) = chunk else { return Ok(()) };
+                drop(chunks.send(chunk).await);
             }
-            Ok(())
         };
         let hand_out = async {
             while let Some(rows) = batches.recv().await {
                 rows.into_iter().for_each(&mut each);
             }
         };
-        tokio::join!(receive, hand_out).0?;
-        decoder.await.unwrap_or_else(|panic| Err(Fault::Unreadable(panic.to_string())))
+        let (received, ()) = tokio::join!(receive, hand_out);
+        let decoded =
+            decoder.await.unwrap_or_else(|panic| Err(Fault::Unreadable(panic.to_string())));
+        received.and(decoded)
     }
 
     pub async fn into_fault(mut self) -> Fault {

@@ -45,7 +45,7 @@ impl Session {
         request: Request,
         route: &Route,
     ) -> Result<Reply<'a>, Fault> {
-        let (again, used) = (request.try_clone(), self.standing.lock().await.clone());
+        let (again, used) = (request.try_clone(), link.turn(self.standing.lock()).await?.clone());
         match (self.send(link, carrying(request, used.cookie), route).await, again) {
             (Err(Fault::Status { status: StatusCode::FORBIDDEN, .. }), Some(again)) => {
                 let cookie = self.renew(link, used.sign_ins).await?;
@@ -65,7 +65,7 @@ impl Session {
         if link.endpoint.basic_auth.is_none() {
             return link.send(request, route).await;
         }
-        let mut is_refused = self.refuses_proxy_login.lock().await;
+        let mut is_refused = link.turn(self.refuses_proxy_login.lock()).await?;
         if *is_refused {
             return Err(Fault::ForwardedLogin);
         }
@@ -80,7 +80,7 @@ impl Session {
 
     /// A cookie that is newer than that of sign-in number `stale`.
     async fn renew(&self, link: &Link, stale: u64) -> Result<Option<HeaderValue>, Fault> {
-        let mut standing = self.standing.lock().await;
+        let mut standing = link.turn(self.standing.lock()).await?;
         if standing.is_rejected {
             return Err(Fault::WrongPassword);
         }

@@ -50,6 +50,35 @@ fn connections_that_only_wait_make_room_and_one_that_is_being_answered_stays() {
     assert_says(&status_line(&answered), &["200"]);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_low_limit_on_open_files_lowers_that_on_connections() {
+    let world = World::new();
+    let serve =
+        world.command(&["serve", "--transport", "streamable-http", "--addr", "127.0.0.1:0"]);
+    let mut limited = std::process::Command::new("/bin/sh");
+    limited.args(["-c", r#"ulimit -n 64; exec "$@""#, "sh"]);
+    limited.arg(serve.get_program()).args(serve.get_args()).env_clear();
+    limited.envs(&world.variables).current_dir(serve.get_current_dir().unwrap());
+    let server = Process::spawn(limited, Vec::new());
+
+    let sockets: Vec<_> = (0..100).map(|_| open(&server, HEALTH)).collect();
+    sockets.iter().for_each(|socket| assert_says(&status_line(socket), &["200"]));
+}
+
+#[test]
+fn a_library_that_is_no_list_is_refused_before_its_end() {
+    let radarr = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let mut world = World::new();
+    world.set("RADARR_URL", &format!("http://{}", radarr.local_addr().unwrap()));
+    let mut client = world.stdio(&[]);
+    client.start("radarr.movie_search", json!({ "query": "dune" }));
+    let mut socket = radarr.accept().unwrap().0;
+    BufReader::new(&socket).lines().find(|line| line.as_ref().unwrap().is_empty());
+    socket.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n{\"a\":1").unwrap();
+    assert_says(&client.process.receive().to_string(), &["it is not a list"]);
+}
+
 #[test]
 fn a_head_is_refused_at_64_kib() {
     let world = World::new();
@@ -80,14 +109,22 @@ fn a_reply_of_countless_tiny_values_is_refused() {
 fn calls_to_a_stalled_service_do_not_wait_for_a_turn_for_ever() {
     // In ten timeouts, eight turns serve 80 requests.
     const CALLS: usize = 200;
-    let mut world = World::new();
-    world.demo.fault("sonarr", "*", json!({ "kind": "delay", "millis": 60_000 }));
-    let mut client = world.set("SONARR_TIMEOUT_SECONDS", "0.5").stdio(&[]);
-    (0..CALLS).for_each(|_| client.start("sonarr.queue", json!({})));
-    let answers: Vec<_> = (0..CALLS).map(|_| client.process.receive().to_string()).collect();
+    for (service, tool) in [("sonarr", "sonarr.queue"), ("qbittorrent", "qbittorrent.categories")] {
+        let mut world = World::new();
+        world.demo.fault(service, "*", json!({ "kind": "delay", "millis": 60_000 }));
+        // With a password and a proxy's login, qBittorrent's requests wait in a queue of their own.
+        let behind_a_proxy = world.demo.url("qbittorrent").replace("//", "//proxy:letmein123@");
+        world.variables.remove("QBITTORRENT_API_KEY");
+        world.set("QBITTORRENT_URL", &behind_a_proxy).set("QBITTORRENT_USERNAME", "admin");
+        world.set("QBITTORRENT_PASSWORD", "never sent");
+        let timeout = format!("{}_TIMEOUT_SECONDS", service.to_uppercase());
+        let mut client = world.set(&timeout, "0.5").stdio(&[]);
+        (0..CALLS).for_each(|_| client.start(tool, json!({})));
+        let answers: Vec<_> = (0..CALLS).map(|_| client.process.receive().to_string()).collect();
 
-    let unsent = answers.iter().filter(|answer| answer.contains("was not sent")).count();
-    assert!(unsent > 0 && world.demo.requests("sonarr").len() <= CALLS - unsent, "{unsent}");
+        let unsent = answers.iter().filter(|answer| answer.contains("was not sent")).count();
+        assert!(unsent > 0 && world.demo.requests(service).len() <= CALLS - unsent, "{unsent}");
+    }
 }
 
 #[test]
