@@ -149,9 +149,14 @@ fn mask_fields(data: &mut Value, asked: &[&Node]) {
             for (key, value) in fields {
                 let nodes = || asked.iter().filter(|node| node.key == *key);
                 // The code itself is under `activationCode`, whose other fields are a vendor's branding.
-                let is_code = nodes().any(|node| node.name == "activationCode");
+                let is_whole_secret = nodes().any(|node| {
+                    node.name == "activationCode"
+                        || (node.children.is_empty() && is_secret(&node.name))
+                });
                 match Vec::from_iter(nodes().flat_map(|node| &node.children)) {
-                    children if !children.is_empty() && !is_code => mask_fields(value, &children),
+                    children if !children.is_empty() && !is_whole_secret => {
+                        mask_fields(value, &children)
+                    }
                     _ if nodes().next().is_none() => {
                         mask_json(value, is_secret(key), is_secret_output, &mut Vec::new())
                     }
@@ -189,5 +194,20 @@ fn mask_json(
                 .for_each(|(name, it)| mask_json(it, rule(name, within_secret), rule, secrets));
         }
         _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::graphql::{Kind, judge};
+
+    #[test]
+    fn a_secret_is_masked_when_its_alias_also_names_an_object() {
+        let judged = judge("{ a: vars { name } a: password }", None, Kind::Query).ok().unwrap();
+        let mut answer = json!({ "a": "hunter2" });
+        judged.mask_answer(&mut answer);
+        assert_eq!(answer, json!({ "a": "[redacted]" }));
     }
 }
