@@ -4,6 +4,7 @@
 mod generator;
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
@@ -16,7 +17,7 @@ fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=build");
     let out = PathBuf::from(env::var_os("OUT_DIR").context("cargo sets OUT_DIR")?);
 
-    keep_startup_together()?;
+    link_for_a_small_start()?;
 
     let sources = Sources::read(Path::new("openapi"))?;
     for client in sources.clients()? {
@@ -51,16 +52,24 @@ fn list_routes(service: &str, document: &Value) -> String {
 }
 
 /// `scripts/order_startup.py` says why. Some linkers read no scripts, so a chosen one gets none.
-fn keep_startup_together() -> Result<()> {
+fn link_for_a_small_start() -> Result<()> {
     let variable = |name| env::var(name).unwrap_or_default();
     let has_own_linker = env::var_os("RUSTC_LINKER").is_some()
         || variable("CARGO_ENCODED_RUSTFLAGS").contains("link");
-    if variable("PROFILE") == "release"
-        && variable("TARGET") == "x86_64-unknown-linux-gnu"
-        && !has_own_linker
-    {
-        let script = env::current_dir()?.join("build/startup.ld");
-        println!("cargo::rustc-link-arg-bins=-T{}", script.display());
+    let target = variable("TARGET");
+    if variable("PROFILE") != "release" || target != "x86_64-unknown-linux-gnu" || has_own_linker {
+        return Ok(());
+    }
+    let script = env::current_dir()?.join("build/startup.ld");
+    println!("cargo::rustc-link-arg-bins=-T{}", script.display());
+    // Older loaders cannot read the packed form, which saves reading 0.6 MB at each start.
+    if variable("HOST") == target && glibc_minor_version() >= Some(36) {
+        println!("cargo::rustc-link-arg-bins=-Wl,-z,pack-relative-relocs");
     }
     Ok(())
+}
+
+fn glibc_minor_version() -> Option<u32> {
+    let answer = Command::new("getconf").arg("GNU_LIBC_VERSION").output().ok()?.stdout;
+    str::from_utf8(&answer).ok()?.trim().strip_prefix("glibc 2.")?.parse().ok()
 }

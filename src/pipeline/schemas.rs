@@ -16,7 +16,10 @@ use crate::tools::kit::{Body, Tool};
 /// Deriving every schema takes longer than all the rest of start-up, so the tool list takes them
 /// from this file. A test keeps it current.
 static PREPARED: LazyLock<HashMap<&str, (&str, &str)>> = LazyLock::new(|| {
-    let lines = include_str!("../../generated/schemas.tsv").lines();
+    // Half a megabyte, in which `str::lines` would spend a tenth of start-up.
+    let (table, mut start) = (include_str!("../../generated/schemas.tsv"), 0);
+    let ends = memchr::memchr_iter(b'\n', table.as_bytes());
+    let lines = ends.filter_map(|end| table.get(std::mem::replace(&mut start, end + 1)..end));
     let fields = lines.filter_map(|line| line.split_once('\t'));
     fields.filter_map(|(name, both)| Some((name, both.split_once('\t')?))).collect()
 });
