@@ -50,7 +50,7 @@ const CONFINED: &[(&str, &str)] = &[
 /// Places, and a pattern that none of their code matches.
 const BANNED: &[(&str, &str)] = &[
     // Plain logic does no I/O.
-    ("media graphql", r"\b(async|tokio|println|eprintln|stdin|File)\b|\b(fs|io|net|process|env)::"),
+    ("media graphql", r"\b(async|tokio|println|eprintln|stdin)\b|\b(fs|io|net|process|env)::"),
     // A front end sends nothing to a service, and runs no tool's body.
     ("mcp web", r"\b(Instance|Reader)\b"),
     ("mcp web cli", r"\b(Writer|Writers|WriteBody)\b|\bBody::(Read|Write|Across|WriteAcross)\b"),

@@ -32,6 +32,10 @@ fn declared(tool: &Value) -> &'static Value {
 /// The relays and the script runner are left out: they carry other calls, and have tests of their own.
 pub fn subjects() -> impl Iterator<Item = &'static Value> {
     let only = std::env::var("ONLY_TOOLS").ok();
+    for wanted in only.iter().flat_map(|only| only.split(',')) {
+        let is_known = catalogue().iter().any(|it| name(it).split('.').any(|part| part == wanted));
+        assert!(is_known, "ONLY_TOOLS names {wanted}, which is no verb or service");
+    }
     let is_wanted = move |part: &str| {
         only.as_ref().is_none_or(|only| only.split(',').any(|wanted| wanted == part))
     };
