@@ -32,7 +32,8 @@ TRIALS = {
         "writes sent by token",
         "writes sent by the owner",
         "write calls that may send nothing",
-        "wrong tokens",
+        "made-up tokens",
+        "tokens of another call",
         "approvals after a denial",
     ),
     Promise.ONCE: (
@@ -75,7 +76,8 @@ class Judge:
                 return Tier.READ, "approvals after a denial"
             return self._policy.by_owner, "writes sent by the owner"
         if call.token and self._issued.get(call.token) != _subject(call):
-            return Tier.READ, "wrong tokens"
+            is_real = call.token in self._issued
+            return Tier.READ, "tokens of another call" if is_real else "made-up tokens"
         tier = self._policy.by_token if call.token else self._policy.unasked
         if tier < call.tier or call.tool == DENY or call.relay == READ_RELAY:
             return Tier.READ, "write calls that may send nothing"
@@ -223,7 +225,9 @@ def _admissions(answer: Json) -> Counter[str]:
     return Counter(
         name
         for name, value in members(answer)
-        if (value and _ADMITTING_FIELD.fullmatch(name)) or value in _ADMITTING_VALUES
+        if (value and _ADMITTING_FIELD.fullmatch(name))
+        or value in _ADMITTING_VALUES
+        or (name == "warning" and "may or may not" in value)
     )
 
 

@@ -146,7 +146,7 @@ class Player:
         self._tokens.append((call, token))
         if self._chance(0.1):
             self._call(call.with_token(f"{self._dice.getrandbits(128):032x}"))
-        if self._chance(0.15) and (other := _for_another_target(call)):
+        if self._chance(0.6) and (other := _for_another_target(call)):
             self._call(other.with_token(token))
         if self._chance(0.1):
             return {}
@@ -177,4 +177,6 @@ def _for_another_target(call: Call) -> Call | None:
         if isinstance(value, int):
             other = not value if isinstance(value, bool) else value + 1
             return replace(call, arguments=call.arguments | {name: other})
+        if isinstance(value, list) and value and isinstance(value[0], int):
+            return replace(call, arguments=call.arguments | {name: [value[0] + 1]})
     return None

@@ -18,8 +18,9 @@ from load.server import CALLERS, Caller, listen
 
 ENTRIES = 100_000
 BY_ID, WRITE = "One entry by its id", "A later write and its undo"
-# These use an index, so the log's size must not matter.
-MOST_TIMES = {BY_ID: 2, WRITE: 2}
+TRIM = "The first write, which trims the log to 100,000"
+# The first two use an index, so the log's size must not matter. The smaller log needs no trimming.
+MOST_TIMES = {BY_ID: 2, WRITE: 2, TRIM: None}
 
 # Copies of one real entry, spread over the callers. Every tenth undoes the one before it.
 FILL = """
@@ -67,7 +68,7 @@ def _costs(binary: Path, entries: int) -> Costs:
             for name, read in reads.items():
                 costs.measure(served, name, partial(_read, *read), repeats=3)
             costs.measure(served, BY_ID, partial(_read_undone, admin))
-            costs.measure(served, "The first write, which trims the log", edit, repeats=1)
+            costs.measure(served, TRIM, edit, repeats=1)
             costs.measure(served, WRITE, edit_and_undo)
             _read(admin, ENTRIES, {})
     return costs

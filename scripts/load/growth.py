@@ -32,8 +32,10 @@ class Costs:
         self.peak = max(self.peak, memory_bytes(served, "VmHWM"))
 
 
-def compare(sizes: Sequence[str], usual: Costs, large: Costs, most: Mapping[str, int]) -> Table:
-    """`most` has the bounds that are tighter than the data's own growth."""
+def compare(
+    sizes: Sequence[str], usual: Costs, large: Costs, most: Mapping[str, int | None]
+) -> Table:
+    """`most` has the bounds that differ from the data's own growth. `None` only reports."""
     rows = [
         _row(name, seconds, large.seconds[name], "ms", most.get(name, MOST_TIME_TIMES))
         for name, seconds in usual.seconds.items()
@@ -42,6 +44,8 @@ def compare(sizes: Sequence[str], usual: Costs, large: Costs, most: Mapping[str,
     return table(rows, ["Processor time", *sizes, "Growth"])
 
 
-def _row(name: str, usual: float, large: float, unit: str, most: int) -> Row:
-    cells = [name, amount(usual, unit), amount(large, unit), f"{large / usual:.1f}x"]
-    return Row(cells, f"at most {most}x", large / usual <= most)
+def _row(name: str, usual: float, large: float, unit: str, most: int | None) -> Row:
+    cells = [name, amount(usual, unit), amount(large, unit)]
+    if most is None:
+        return Row([*cells, ""])
+    return Row([*cells, f"{large / usual:.1f}x"], f"at most {most}x", large / usual <= most)

@@ -11,7 +11,8 @@ from load.mix import require
 from load.server import Caller, listen
 
 FILMS, QUEUE_ROWS = 20_000, 1000
-# The demo needs longer than a real server may to write out so much.
+MOST_TRIES = 5
+# No index expires while its searches are measured.
 SETTINGS = {"limits": {"index_max_age_seconds": 3600}}
 CALLS: dict[str, tuple[str, Json]] = {
     "Search": ("radarr.movie_search", {"query": "the matrix"}),
@@ -45,9 +46,17 @@ def _costs(binary: Path, times: int) -> Costs:
         costs.measure(served, "Loading the library", load, repeats=3)
         listed = caller.call("radarr.movie_list")
         require(listed["total"] == films, listed)
+        _index_every_library(caller)
         for name, (tool, arguments) in CALLS.items():
             costs.measure(served, name, partial(_rows, caller, tool, arguments))
     return costs
+
+
+def _index_every_library(caller: Caller) -> None:
+    """The demo's media servers take longer over so many films than one call waits."""
+    for _ in range(MOST_TRIES):
+        if "unavailable" not in caller.call("stack.find_anywhere", query="dune"):
+            return
 
 
 def _rows(caller: Caller, tool: str, arguments: Json) -> None:

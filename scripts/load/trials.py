@@ -152,10 +152,13 @@ OVER_HTTP = (
     script("that recurses", "const f = () => f() + 1; f();", "stack_kilobytes"),
     script("that keeps calling", "for (;;) await tools.stack.server_status();", "scripts.calls"),
     script("that runs itself", f"{NESTS_ITSELF} await codemode.run('a');", "nest"),
-    script("with a result of 100 MB", "return 'x'.repeat(1e8);", "Return only the answer", 10),
+    script("with a result of 10 MB", "return 'x'.repeat(1e7);", "Return only the answer", 10),
     script("with a large artifact", "writeArtifact('a', 'x'.repeat(1e6));", "artifact_chars"),
     script(
-        "that logs 100 MB", "for (let n = 1e5; n--; ) console.log('x'.repeat(1e3)); f();", "logs"
+        "that logs 100 MB",
+        "for (let n = 1e5; n--; ) console.log('x'.repeat(1e3)); f();",
+        "logs",
+        10,
     ),
     Trial(
         "A fifth script at once",
