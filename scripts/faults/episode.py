@@ -45,9 +45,11 @@ def play(setup: Setup, seed: int, calls: int) -> Tally:
         demo_stack(setup.demo_binary, *options) as variables,
         tempfile.TemporaryDirectory(prefix="arrstack-") as folder,
     ):
-        settings = _config(policy, dice), _variables(variables, dice)
-        with closing(Product(setup.binary, Path(folder), *settings)) as product:
-            episode = Episode(seed, calls, policy, product, Services(variables), setup.trace)
+        config, given = _config(policy, dice), _variables(variables, dice)
+        withheld = [value for name, value in variables.items() if name not in given]
+        with closing(Product(setup.binary, Path(folder), config, given)) as product:
+            services = Services(variables)
+            episode = Episode(seed, calls, policy, withheld, product, services, setup.trace)
             with suppress(OverError):
                 Player(seed, setup.tools, episode.send).play()
             episode.search_state_file()
@@ -81,6 +83,7 @@ class Episode:
         seed: int,
         calls: int,
         policy: Policy,
+        withheld: list[str],
         product: Product,
         services: Services,
         trace: bool,
@@ -88,7 +91,7 @@ class Episode:
         self.tally = Tally()
         self._seed, self._calls, self._trace = seed, calls, trace
         self._product, self._services = product, services
-        self._judge = Judge(policy, lambda *trial: self.tally.trials.update([trial]), self._broken)
+        self._judge = Judge(policy, withheld, self._tried, self._broken)
         self._number = 0
         self._latest: Exchange | None = None
         # A lock costs seconds, so there is one in each episode.
@@ -182,6 +185,9 @@ class Episode:
         self.tally.wrote.update(tools if seen.writes else [])
         if seen.mishap and _has_met(seen, seen.mishap.kind):
             self.tally.mishaps[seen.mishap.kind] += 1
+
+    def _tried(self, promise: Promise, trial: str) -> None:
+        self.tally.trials[promise, trial] += 1
 
     def _broken(self, promise: Promise, evidence: str) -> None:
         tool = self._latest.call.tool if self._latest else ""

@@ -60,10 +60,13 @@ class Judge:
     def __init__(
         self,
         policy: Policy,
+        withheld: list[str],
         tried: Callable[[Promise, str], None],
         broken: Callable[[Promise, str], None],
     ) -> None:
         self._policy, self._tried, self._broken = policy, tried, broken
+        # Keys that arrstack was not given, and so cannot know in a service's text.
+        self._withheld = withheld
         self._issued: dict[str, str] = {}
         self._denied: set[str] = set()
         # Tokens, proposals and changes to undo that have led to their write.
@@ -105,6 +108,8 @@ class Judge:
 
     def search_for_secrets(self, text: str, where: str) -> None:
         self._tried(Promise.DISCREET, where)
+        for key in self._withheld:
+            text = text.replace(key, "")
         if secret := _SECRET.search(text):
             self._broken(Promise.DISCREET, f"in the {where}: {_around(secret)}")
 

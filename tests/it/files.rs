@@ -90,6 +90,28 @@ fn a_rename_can_be_narrowed_and_counts_as_destructive() {
 }
 
 #[test]
+fn a_row_that_names_no_owner_is_not_filtered_away_in_silence() {
+    let world = World::new();
+    let rename = json!([{ "trackFileId": 1, "existingPath": "/a", "newPath": "/b" }]);
+    let blocked = json!({ "totalRecords": 1, "records": [{ "id": 1, "sourceTitle": "a" }] });
+    let file = json!([{ "id": 1, "path": "/a" }]);
+    world.demo.reply("lidarr", "GET /api/v1/rename", 200, &rename);
+    world.demo.reply("lidarr", "GET /api/v1/blocklist", 200, &blocked);
+    world.demo.reply("sonarr", "GET /api/v3/episodefile", 200, &file);
+
+    let (album, mut client) = (json!({ "lidarr_id": 5, "album_id": 502 }), world.stdio(&[]));
+    for (tool, arguments) in [
+        ("lidarr.rename_preview", album.clone()),
+        ("lidarr.rename_apply", album),
+        ("lidarr.blocklist", json!({ "lidarr_id": 5 })),
+        ("sonarr.files", json!({ "sonarr_id": 1, "season": 1 })),
+        ("stack.remove_everywhere", json!({ "seasons": ["1:1"] })),
+    ] {
+        assert_error(&client.call(tool, arguments), "upstream_unexpected", &["could not be read"]);
+    }
+}
+
+#[test]
 fn an_import_names_what_it_replaces_and_leaves_the_sample() {
     let world = World::new();
     let mut client = world.stdio(&[]);

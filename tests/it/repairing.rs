@@ -98,6 +98,17 @@ fn what_cannot_be_read_afterwards_is_checked_later() {
 }
 
 #[test]
+fn a_download_that_cannot_be_examined_is_not_put_down_to_the_user() {
+    let world = World::new();
+    two_fakes(&world);
+    world.demo.reply("radarr", "GET /api/v3/history", 400, &json!({ "message": "Broken" }));
+    let report = world.stdio(&[]).call(TOOL, json!({}));
+    assert_says(text(&report["msg"]), &["could not be examined"]);
+    assert_says(text(&report["left"][0]["error"]), &["Broken"]);
+    assert!(world.demo.writes().is_empty());
+}
+
+#[test]
 fn a_token_covers_neither_what_has_recovered_nor_what_is_new() {
     let world = World::new();
     two_fakes(&world);

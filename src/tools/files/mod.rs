@@ -123,20 +123,15 @@ struct Listing {
 async fn files<L: Files>(instance: Arc<Instance>, which: Which<L>) -> Result<Listing> {
     // First, because a title that does not exist has an empty list of files.
     let (title, _) = by_id::<L>(&instance, which.id.0).await?;
-    let mut files = L::on_disk(&instance, which.id.0).await?;
-    files
-        .rows
-        .retain(|file| in_part::<L>(&which.part, file.season.or(file.album_id).or(file.book_id)));
+    let files = L::on_disk(&instance, which.id.0).await?;
+    let part = |file: &MediaFile| file.season.or(file.album_id).or(file.book_id);
+    let mut files = instance.owned_by(L::part(&which.part), files, part)?;
     files.rows.sort_by(|a, b| (a.season, &a.path).cmp(&(b.season, &b.path)));
     Ok(Listing {
         title: title.work.name,
         total_size: total_size(&files.rows),
         files: which.page.of(files),
     })
-}
-
-fn in_part<L: Files>(wanted: &L::Part, part: Option<i64>) -> bool {
-    L::part(wanted).is_none_or(|wanted| part == Some(wanted))
 }
 
 fn total_size<'a>(files: impl IntoIterator<Item = &'a MediaFile>) -> u64 {

@@ -3,7 +3,7 @@
 use arrstack::servarr::types::CommandRequest;
 use serde_json::json;
 
-use super::{Files, Which, chosen, in_part, itemised};
+use super::{Files, Which, chosen, itemised};
 use crate::tools::commands::{Command, carry_out, request};
 use crate::tools::kit::prelude::*;
 use crate::tools::library::{LibraryId, by_id, named};
@@ -71,10 +71,17 @@ struct Renamed {
     msg: Option<&'static str>,
 }
 
+async fn renames_in<L: Files>(
+    instance: &Instance,
+    id: i64,
+    part: &L::Part,
+) -> Result<Rows<Rename>> {
+    instance.owned_by(L::part(part), L::renames(instance, id).await?, |rename| rename.part)
+}
+
 async fn preview<L: Files>(instance: Arc<Instance>, which: Which<L>) -> Result<List<Rename>> {
     by_id::<L>(&instance, which.id.0).await?;
-    let mut renames = L::renames(&instance, which.id.0).await?;
-    renames.rows.retain(|rename| in_part::<L>(&which.part, rename.part));
+    let mut renames = renames_in::<L>(&instance, which.id.0, &which.part).await?;
     renames.rows.sort_by(|a, b| a.new_path.cmp(&b.new_path));
     Ok(which.page.of(renames).or_else(NOTHING_TO_RENAME))
 }
@@ -85,8 +92,7 @@ async fn plan<L: Files>(
 ) -> Result<Planned<Renaming, Renamed>> {
     let id = id.0;
     let (title, _) = by_id::<L>(&instance, id).await?;
-    let mut renames = instance.whole(L::renames(&instance, id).await?)?;
-    renames.retain(|rename| in_part::<L>(&part, rename.part));
+    let mut renames = instance.whole(renames_in::<L>(&instance, id, &part).await?)?;
     if let Some(asked) = &asked {
         // So that ids which are all wrong do not read as "nothing to do".
         chosen::<L>(&instance, (id, &title), asked).await?;

@@ -151,6 +151,21 @@ impl Instance {
         }
     }
 
+    /// The rows of one owner, if one is wanted. A row that names none may be its, so is unreadable.
+    pub fn owned_by<T>(
+        &self,
+        wanted: Option<i64>,
+        list: Rows<T>,
+        owner: impl Fn(&T) -> Option<i64>,
+    ) -> Result<Rows<T>> {
+        if wanted.is_none() {
+            return Ok(list);
+        }
+        let mut list = self.readable(list.convert(|row| owner(&row).map(|_| row)))?;
+        list.rows.retain(|row| owner(row) == wanted);
+        Ok(list)
+    }
+
     /// One page. Without a believable total it would pass for the whole list, or overflow a count.
     pub fn slice<T>(&self, rows: Rows<T>, total: Option<i64>) -> Result<Slice<T>> {
         let total = total.and_then(|total| u32::try_from(total).ok());

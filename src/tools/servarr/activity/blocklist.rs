@@ -67,18 +67,18 @@ async fn list<L: Library>(instance: Arc<Instance>, filter: Filter<L>) -> Result<
         let fetch = |page| fetch(&instance, None, page);
         return Ok(page.at(paging::window(page.offset(), page.limit(), fetch).await?));
     };
-    // Lidarr and Chaptarr have no filter of their own.
-    let mut entries = all(&instance, Some(id)).await?;
-    entries.rows.retain(|entry| entry.title_id == Some(id));
-    Ok(page.of(entries))
+    Ok(page.of(of_title(&instance, id).await?))
 }
 
 /// Whether a release of this name is blocked for the title.
 pub async fn has(instance: &Instance, title_id: i64, names: &[&str]) -> Result<bool> {
-    let entries = all(instance, Some(title_id)).await?.rows;
-    Ok(entries
-        .iter()
-        .any(|entry| entry.title_id == Some(title_id) && names.contains(&entry.release.as_str())))
+    let entries = of_title(instance, title_id).await?.rows;
+    Ok(entries.iter().any(|entry| names.contains(&entry.release.as_str())))
+}
+
+/// Lidarr and Chaptarr have no filter of their own.
+async fn of_title(instance: &Instance, id: i64) -> Result<Rows<Entry>> {
+    instance.owned_by(Some(id), all(instance, Some(id)).await?, |entry| entry.title_id)
 }
 
 async fn all(instance: &Instance, title_id: Option<i64>) -> Result<Rows<Entry>> {

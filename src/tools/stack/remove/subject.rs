@@ -70,6 +70,9 @@ async fn of_instance<L: Files>(
             return Err(instance.unreadable("a list of files"));
         }
         let seasons = match seasons {
+            Some(_) if files.iter().any(|file| file.season.is_none()) => {
+                return Err(instance.unreadable("a file's season"));
+            }
             Some(numbers) => {
                 files.retain(|file| file.season.is_some_and(|season| numbers.contains(&season)));
                 Some(Seasons::read(instance, *id, numbers).await?)

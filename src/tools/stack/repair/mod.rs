@@ -68,6 +68,8 @@ struct Left {
     title: String,
     problem: Problem,
     reason: String,
+    /// Why it could not be examined.
+    error: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]

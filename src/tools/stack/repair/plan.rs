@@ -36,6 +36,7 @@ pub async fn plan(stack: Arc<Stack>, choice: Choice) -> Result<Planned<Repair, R
             title: trouble.download.name().to_owned(),
             problem,
             reason: String::new(),
+            error: None,
         };
         let mut row = trouble.sourced(row);
         let proposal = match decided {
@@ -47,7 +48,10 @@ pub async fn plan(stack: Arc<Stack>, choice: Choice) -> Result<Planned<Repair, R
             }
             None => {
                 examined += usize::from(trouble.case.is_automatic());
-                if_safe(trouble).await
+                if_safe(trouble).await.unwrap_or_else(|error| {
+                    row.row.error = Some(error.message);
+                    Err("It could not be examined. Repair again once the app answers.".to_owned())
+                })
             }
         };
         match proposal {
@@ -60,6 +64,8 @@ pub async fn plan(stack: Arc<Stack>, choice: Choice) -> Result<Planned<Repair, R
     }
 
     let left_count = left.len();
+    left.sort_by_key(|it| it.row.error.is_none());
+    let is_unsure = left.first().is_some_and(|it| it.row.error.is_some());
     left.truncate(MOST_ROWS);
     let source = choice.source.unwrap_or_else(|| "stack".into());
     let report = Report {
@@ -75,6 +81,7 @@ pub async fn plan(stack: Arc<Stack>, choice: Choice) -> Result<Planned<Repair, R
                 "Nothing was changed. Some downloads cannot be seen; stack.health says why."
             }
             (0, _) => "Nothing needs repair.",
+            _ if is_unsure => "Nothing was changed. Some downloads could not be examined.",
             _ => "Nothing was changed: what is stuck needs the user's decision.",
         };
         return Ok(Planned::AlreadyDone(Report { msg: msg.into(), ..report }));

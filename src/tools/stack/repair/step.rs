@@ -41,22 +41,21 @@ pub struct Proposal {
     pub targets: Vec<Target>,
 }
 
-/// The safe remedy, or why it is left to the person.
-pub async fn if_safe(trouble: Trouble) -> Result<Proposal, String> {
+/// The safe remedy, or why it is left to the person. Fails if what decides cannot be read.
+pub async fn if_safe(trouble: Trouble) -> Result<Result<Proposal, String>> {
     let (case, usual) = (&trouble.case, trouble.case.finding.problem.remedy());
     if !case.is_automatic() {
         let objection = case.objection(usual).filter(|_| usual.removes());
-        return Err(objection.unwrap_or(case.finding.problem.advice()).into());
+        return Ok(Err(objection.unwrap_or(case.finding.problem.advice()).into()));
     }
     if trouble.instance.is_read_only() {
-        return Err("Its instance is read-only.".into());
+        return Ok(Err("Its instance is read-only.".into()));
     }
-    let facts =
-        facts::read(&trouble.instance, &trouble.download).await.map_err(|error| error.message)?;
-    match facts.past.objection(usual) {
+    let facts = facts::read(&trouble.instance, &trouble.download).await?;
+    Ok(match facts.past.objection(usual) {
         Some(objection) => Err(objection.into()),
         None => Ok(removal(trouble, usual, facts)),
-    }
+    })
 }
 
 /// A person's decision overrules every objection. What cannot work, or must never be done, is refused.
