@@ -1,9 +1,11 @@
 //! Browsing a library: filters, an order and totals, all from the kept index.
 
 mod filter;
+mod order;
 
 use self::filter::Filters;
 pub use self::filter::{FilmFilters, OwnFilters, Years};
+use self::order::{Order, Sort};
 use super::names::Names;
 use super::{Library, TitleRow, shelf};
 use crate::media::Title;
@@ -42,24 +44,6 @@ struct Browse<F> {
     refresh: bool,
     #[serde(flatten)]
     page: Page,
-}
-
-#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Sort {
-    #[default]
-    Title,
-    Year,
-    Added,
-    Rating,
-    Size,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Order {
-    Ascending,
-    Descending,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -105,35 +89,19 @@ async fn list<L: Library, F: OwnFilters>(
     browse.own.check(&library)?;
     let mut matches = library;
     matches.retain(|title| passes(title) && browse.own.admits(title));
-    sort(&mut matches, browse.sort, browse.order);
 
     let totals = Totals {
         monitored: matches.iter().filter(|title| title.monitored).count(),
         on_disk: matches.iter().filter(|title| title.on_disk.present > 0).count(),
         size_on_disk: matches.iter().map(|title| title.on_disk.bytes).fold(0, u64::saturating_add),
     };
-    let ids = matches.iter().skip(browse.page.offset()).filter_map(|title| title.id).take(MOST_IDS);
+    let (offset, count) = (browse.page.offset(), browse.page.limit().max(MOST_IDS));
+    browse.sort.arrange(&mut matches, browse.order, offset..offset.saturating_add(count));
+    let ids = matches.iter().skip(offset).filter_map(|title| title.id).take(MOST_IDS);
     let ids = browse.with_ids.then(|| ids.collect());
     let page = browse.page.of(Rows { rows: matches, skipped: shelf.skipped });
     let page = page.filter_map(|title| Some(Row::new(L::SERVICE, title, &profiles, &tags)));
     Ok(Listing { page: page.or_else("Nothing passes every filter."), totals, ids })
-}
-
-/// Equals stay in order of title, and a title that lacks the value comes last either way.
-fn sort(titles: &mut [&Title], by: Sort, order: Option<Order>) {
-    titles.sort_by_cached_key(|title| (title.work.name.to_lowercase(), title.id));
-    let key: fn(&Title) -> Option<i64> = match by {
-        Sort::Title if order == Some(Order::Descending) => return titles.reverse(),
-        Sort::Title => return,
-        Sort::Year => |title| title.work.year.map(i64::from),
-        Sort::Added => |title| title.facets.added().map(|added| added.as_second()),
-        Sort::Rating => |title| title.facets.rating().map(|rating| (rating * 10.0).round() as i64),
-        Sort::Size => |title| title.on_disk.bytes.try_into().ok(),
-    };
-    titles.sort_by(|a, b| match (key(a), key(b)) {
-        (Some(a), Some(b)) if order == Some(Order::Ascending) => a.cmp(&b),
-        (a, b) => b.cmp(&a),
-    });
 }
 
 impl Row {
