@@ -1,5 +1,6 @@
 //! An MCP server and CLI for the self-hosted media stack. `docs/architecture.md` is the map.
 
+mod allocator;
 mod auth;
 mod caller;
 mod cli;
@@ -28,6 +29,9 @@ mod web;
 fn main() -> std::process::ExitCode {
     match std::env::args_os().nth(1) {
         Some(command) if command == sandbox::ENGINE_COMMAND => sandbox::engine::main(),
-        _ => cli::main(),
+        _ => {
+            allocator::return_large_blocks();
+            cli::main()
+        }
     }
 }

@@ -1,5 +1,6 @@
 """Counts the downloads of the library on their way to Radarr, apart from arrstack's own count."""
 
+import re
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -11,7 +12,8 @@ from urllib.parse import urlsplit
 from bench.library import LIBRARY_PATH
 from clients.server import LOOPBACK
 
-WHOLE_LIBRARY = tuple(f"GET {LIBRARY_PATH}{end}".encode() for end in " ?")
+# The same route gives one film by its TMDB id.
+WHOLE_LIBRARY = re.compile(rf"GET {LIBRARY_PATH}( |\?(?!\S*tmdbId=))".encode())
 
 
 @contextmanager
@@ -33,7 +35,7 @@ def counting_relay(url: str) -> Iterator[tuple[str, list[float]]]:
     downloads: list[float] = []
 
     def note(request: bytes) -> None:
-        if request.startswith(WHOLE_LIBRARY):
+        if WHOLE_LIBRARY.match(request):
             downloads.append(monotonic())
 
     class Relay(BaseRequestHandler):

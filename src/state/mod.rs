@@ -13,9 +13,10 @@ mod tokens;
 mod usage;
 mod withheld;
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use rusqlite::{Connection, Transaction, TransactionBehavior};
+use tokio::sync::Mutex;
 
 pub use self::audit::{Attempted, AuditEntry, AuditQuery, Ended};
 pub use self::proposals::{Decision, Parked, Parking, Proposal, ProposalQuery, ProposalStatus};
@@ -26,17 +27,16 @@ pub use self::usage::{Allowance, Exhausted};
 pub use self::withheld::WithheldWrite;
 use crate::config::StateLocation;
 use crate::error::{Code, Result, ToolError};
-use crate::lock::Lock;
 
 pub struct State {
     location: StateLocation,
-    connection: Mutex<Option<Connection>>,
+    connection: Arc<Mutex<Option<Connection>>>,
 }
 
 impl State {
     /// Does no I/O: the file is opened on first use.
     pub fn new(location: StateLocation) -> Arc<Self> {
-        Arc::new(Self { location, connection: Mutex::new(None) })
+        Arc::new(Self { location, connection: Arc::default() })
     }
 
     /// Runs `work` with the file locked against every other process, off the serving thread.
@@ -46,8 +46,9 @@ impl State {
         work: impl FnOnce(&Transaction, i64) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T> {
         let state = Arc::clone(self);
+        // Waiting here, and not on a thread: each thread costs memory that is never given back.
+        let mut slot = Arc::clone(&self.connection).lock_owned().await;
         let blocking = move || -> Result<T, open::Error> {
-            let mut slot = state.connection.locked();
             let connection = match &mut *slot {
                 Some(connection) => connection,
                 None => slot.insert(open::open(&state.location)?),

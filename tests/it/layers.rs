@@ -38,6 +38,7 @@ const CONFINED: &[(&str, &str)] = &[
     ("reqwest::", "transport"),
     ("axum::", "mcp web auth demo"),
     ("maud::", "web"),
+    (r"\bunsafe\b", "allocator"),
     // Not the demo, which could not otherwise show a client to be wrong.
     ("arrstack::", "tools pipeline transport mcp cli caller"),
     ("Connection::new", "pipeline/seat"),
@@ -137,7 +138,8 @@ fn each_module_names_only_what_is_below_it() {
     assert_eq!(named_by(BASICS).into_iter().find(|name| !is_basic(name)), None);
 
     let has_rule = |it: &Source| IMPORTS.iter().any(|(module, _)| it.is_in(module));
-    let stray = sources.iter().find(|it| !has_rule(it) && !it.is_in(BASICS) && !it.is_in("main"));
+    let stray =
+        sources.iter().find(|it| !has_rule(it) && !it.is_in(BASICS) && !it.is_in("main allocator"));
     assert_eq!(stray.map(|it| &it.module), None, "it has no row in IMPORTS");
 }
 

@@ -28,6 +28,9 @@ impl<T> Cache<T> {
     }
 
     /// Callers who waited on a fetch share its outcome, a failure too. Later ones try again.
+    ///
+    /// Let go of the value before awaiting a request: while it is held, a refresh or an update
+    /// makes a second one.
     pub async fn get(
         &self,
         refresh: bool,

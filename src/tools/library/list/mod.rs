@@ -79,11 +79,9 @@ async fn list<L: Library, F: OwnFilters>(
     instance: Arc<Instance>,
     browse: Browse<F>,
 ) -> Result<Listing> {
-    let (shelf, profiles, tags) = tokio::try_join!(
-        shelf::<L>(&instance, browse.refresh),
-        Names::quality_profiles(&instance),
-        Names::tags(&instance)
-    )?;
+    let (profiles, tags) =
+        tokio::try_join!(Names::quality_profiles(&instance), Names::tags(&instance))?;
+    let shelf = shelf::<L>(&instance, browse.refresh).await?;
     let library: Vec<&Title> = shelf.index.iter().collect();
     let passes = browse.filters.test(&library, &profiles, &tags)?;
     browse.own.check(&library)?;

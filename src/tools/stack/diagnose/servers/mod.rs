@@ -115,13 +115,19 @@ async fn read(instance: Arc<Instance>, sought: Arc<Sought>) -> Result<Server> {
 }
 
 async fn by_id(instance: &Instance, holdings: impl Holdings, sought: &Sought) -> Result<Server> {
-    let shelf = shelf(instance).await?;
     let of_kind = |item: &&ServerItem| kind_of(item) == Some(sought.kind);
     let is_sought = |item: &ServerItem| sought.works.iter().any(|work| is_same(work, &item.work));
+    let is_a_namesake = |item: &ServerItem| {
+        sought.expected.iter().any(|work| is_namesake(&item.work, work)) && of_kind(&item)
+    };
 
     // Neither server can filter by a provider's id. The index does, and its finds are read again.
+    let shelf = shelf(instance).await?;
     let indexed = shelf.index.iter().filter(|item| is_sought(item)).filter(of_kind);
     let ids: Vec<_> = indexed.map(|item| item.id.to_string()).collect();
+    let (unindexed, indexes_a_namesake) = (shelf.skipped, shelf.index.iter().any(is_a_namesake));
+    drop(shelf);
+
     let mut seen = Rows::default();
     for ids in ids.chunks(IDS_PER_REQUEST) {
         seen.append(holdings.by_ids(ids).await?);
@@ -129,13 +135,11 @@ async fn by_id(instance: &Instance, holdings: impl Holdings, sought: &Sought) ->
     let is_unseen = |work: &&Work| !seen.rows.iter().any(|item| is_same(work, &item.work));
     let mut skipped = 0;
     if let Some(unseen) = sought.expected.iter().find(is_unseen) {
-        skipped = shelf.skipped;
+        skipped = unindexed;
         seen.append(holdings.unindexed(server_kind(sought.kind), &unseen.name).await?);
     }
 
-    let has_namesake = (shelf.index.iter().chain(&seen.rows))
-        .filter(|item| sought.expected.iter().any(|work| is_namesake(&item.work, work)))
-        .any(|item| of_kind(&item));
+    let has_namesake = indexes_a_namesake || seen.rows.iter().any(is_a_namesake);
     let (mut places, mut read) = (HashSet::new(), HashSet::new());
     for item in seen.rows.iter().filter(of_kind).filter(|it| is_sought(it) && read.insert(&it.id)) {
         match sought.kind {

@@ -42,14 +42,15 @@ impl Plex<'_> {
             Kind::MusicArtist.is_of(item)
                 && (is_same(&item.work, artist) || is_namesake(&item.work, artist))
         };
-        let shelf = shelf(self.0).await?;
         let recent = self.unindexed(Kind::MusicArtist, &artist.name).await?;
+        let shelf = shelf(self.0).await?;
         let known = shelf.index.iter().chain(&recent.rows).filter(is_theirs);
-        let keys: BTreeSet<_> = known.map(|item| &*item.id).collect();
-
+        let keys: BTreeSet<_> = known.map(|item| item.id.clone()).collect();
         let mut skipped = if keys.is_empty() { shelf.skipped + recent.skipped } else { 0 };
+        drop(shelf);
+
         let mut held = Index::default();
-        for key in keys {
+        for key in &keys {
             let Some(reply) = self.0.find(ListChildren { key }).await? else { continue };
             let found = libraries::unpack(self.0, reply, |album| server_item(&album))?.rows;
             skipped += found.skipped;
