@@ -15,7 +15,10 @@ pub fn run(flags: &Flags) -> Outcome {
     }
     match config.server.transport {
         Transport::Stdio => block_on(mcp::stdio::serve(pipeline, &config.server))??,
-        Transport::StreamableHttp => block_on(mcp::http::serve(pipeline, &config.server))??,
+        Transport::StreamableHttp => {
+            crate::allocator::share_one_heap();
+            block_on(mcp::http::serve(pipeline, &config.server))??
+        }
     }
     Ok(true)
 }

@@ -67,7 +67,7 @@ impl RowStream {
             Ok(text) => text,
             Err(_) => whole_characters(&mut self.buffer),
         };
-        let mut rest = text.trim_ascii_start();
+        let mut rest = after_space(text);
         while let Some(byte) = rest.bytes().next() {
             let after_byte = rest.get(1..).unwrap_or_default();
             let (after, expecting) = match (self.expecting, byte) {
@@ -86,7 +86,7 @@ impl RowStream {
                     (after, Comma)
                 }
             };
-            (rest, self.expecting) = (after.trim_ascii_start(), expecting);
+            (rest, self.expecting) = (after_space(after), expecting);
         }
         let consumed = text.len() - rest.len();
         self.buffer.drain(..consumed);
@@ -117,6 +117,12 @@ fn first_value<T: DeserializeOwned>(text: &str) -> serde_json::Result<Step<'_, T
     let mut values = Deserializer::from_str(text).into_iter();
     let value = values.next().transpose()?;
     Ok((value, text.get(values.byte_offset()..).unwrap_or_default()))
+}
+
+/// Unlike `trim_ascii_start`, it takes no form feed for a space, since JSON does not.
+fn after_space(text: &str) -> &str {
+    let start = text.bytes().position(|byte| !matches!(byte, b' ' | b'\t' | b'\n' | b'\r'));
+    start.and_then(|start| text.get(start..)).unwrap_or_default()
 }
 
 fn ends_inside_number(text: &str) -> bool {
@@ -191,7 +197,8 @@ mod tests {
     #[test]
     fn only_a_list_is_a_list() {
         assert_eq!(read(b"[]", || 1).unwrap(), (vec![], 0));
-        for json in ["", "{}", "null", "[]x", "[{\"id\":1},]", "[{\"id\":1} {\"id\":2}]"] {
+        for json in ["", "{}", "null", "[]x", "[]\x0c", "[{\"id\":1},]", "[{\"id\":1} {\"id\":2}]"]
+        {
             assert!(matches!(read(json.as_bytes(), || 64), Err(Fault::Unreadable(_))), "{json}");
         }
     }

@@ -9,7 +9,7 @@ use regex_lite::Regex;
 use crate::support::assert_names_real_tools;
 
 /// Words that the layers share. A row of `IMPORTS` that has `basics` may use any of them.
-const BASICS: &str = "caller digest error lock service spelling suggest text toolsets";
+const BASICS: &str = "allocator caller digest error lock service spelling suggest text toolsets";
 
 /// Each module of `src/`, and exactly the others that it names. None names one above it.
 const IMPORTS: &[(&str, &str)] = &[
@@ -138,8 +138,7 @@ fn each_module_names_only_what_is_below_it() {
     assert_eq!(named_by(BASICS).into_iter().find(|name| !is_basic(name)), None);
 
     let has_rule = |it: &Source| IMPORTS.iter().any(|(module, _)| it.is_in(module));
-    let stray =
-        sources.iter().find(|it| !has_rule(it) && !it.is_in(BASICS) && !it.is_in("main allocator"));
+    let stray = sources.iter().find(|it| !has_rule(it) && !it.is_in(BASICS) && !it.is_in("main"));
     assert_eq!(stray.map(|it| &it.module), None, "it has no row in IMPORTS");
 }
 

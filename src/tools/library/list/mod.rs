@@ -93,7 +93,8 @@ async fn list<L: Library, F: OwnFilters>(
         on_disk: matches.iter().filter(|title| title.on_disk.present > 0).count(),
         size_on_disk: matches.iter().map(|title| title.on_disk.bytes).fold(0, u64::saturating_add),
     };
-    let (offset, count) = (browse.page.offset(), browse.page.limit().max(MOST_IDS));
+    let offset = browse.page.offset();
+    let count = browse.page.limit().max(if browse.with_ids { MOST_IDS } else { 0 });
     browse.sort.arrange(&mut matches, browse.order, offset..offset.saturating_add(count));
     let ids = matches.iter().skip(offset).filter_map(|title| title.id).take(MOST_IDS);
     let ids = browse.with_ids.then(|| ids.collect());

@@ -1,5 +1,6 @@
 //! The order of a list of titles.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::ops::Range;
 
@@ -28,15 +29,17 @@ impl Sort {
     /// Puts the right titles at the places in `shown`, and the rest anywhere. Equals stay in order
     /// of title, and a title that lacks the value comes last either way.
     pub fn arrange(self, titles: &mut [&Title], order: Option<Order>, shown: Range<usize>) {
-        let key = |title: &Title| (self.value(title), title.work.name.to_lowercase(), title.id);
+        let key = |title: &Title| (self.value(title), opening(&title.work.name));
         let mut keyed = Vec::from_iter(titles.iter().map(|title| (key(title), *title)));
-        sort_within(&mut keyed, shown, |(a, _), (b, _)| {
-            let by_value = match (a.0, b.0) {
+        let is_from_z = self == Self::Title && order == Some(Order::Descending);
+        let in_full = |title: &Title| (title.work.name.to_lowercase(), title.id);
+        sort_within(&mut keyed, shown, |a, b| {
+            let by_value = match (a.0.0, b.0.0) {
                 (Some(a), Some(b)) if order == Some(Order::Ascending) => a.cmp(&b),
                 (a, b) => b.cmp(&a),
             };
-            let is_from_z = self == Self::Title && order == Some(Order::Descending);
-            by_value.then_with(|| if is_from_z { b.cmp(a) } else { a.cmp(b) })
+            let (((_, opens_a), a), ((_, opens_b), b)) = if is_from_z { (b, a) } else { (a, b) };
+            by_value.then(opens_a.cmp(opens_b)).then_with(|| in_full(a).cmp(&in_full(b)))
         });
         titles.iter_mut().zip(keyed).for_each(|(place, (_, title))| *place = title);
     }
@@ -50,6 +53,13 @@ impl Sort {
             Self::Size => title.on_disk.bytes.try_into().ok(),
         }
     }
+}
+
+/// The first bytes in lower case, which decide most comparisons without a copy of the name.
+fn opening(name: &str) -> [u8; 16] {
+    let name = if name.is_ascii() { Cow::Borrowed(name) } else { name.to_lowercase().into() };
+    let mut bytes = name.bytes();
+    [0; 16].map(|padding| bytes.next().map_or(padding, |byte| byte.to_ascii_lowercase()))
 }
 
 /// Sorting a whole library for one page would take time that grows faster than the library.

@@ -1,10 +1,11 @@
 //! Whether a torrent can be erased without a cost on its tracker. The queue does not say.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use arrstack::servarr::types::DownloadProtocol;
 
 use super::survey::Download;
+use crate::media::folder;
 use crate::media::trouble::{Problem, Seeding};
 use crate::tools::downloads::{self, Transfer};
 use crate::tools::kit::prelude::*;
@@ -68,10 +69,10 @@ async fn held(
     let settled = own.partition_point(may_be_erased).min(MOST_SETTLED);
     downloads::settle(&client, own.get_mut(..settled).unwrap_or_default()).await;
 
+    let paths = all.iter().filter_map(|it| Some((&it.id, it.content_path.as_deref()?)));
+    let cross_seeded = HashSet::<_>::from_iter(folder::overlapping(paths));
     let seeding = |it: Transfer| {
-        let is_cross_seeded =
-            || all.iter().any(|other| other.id != it.id && it.shares_data_with(other));
-        let seeding = if it.seeding == Seeding::Free && is_cross_seeded() {
+        let seeding = if it.seeding == Seeding::Free && cross_seeded.contains(&it.id) {
             Seeding::Owed
         } else {
             it.seeding
