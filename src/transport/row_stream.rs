@@ -54,7 +54,8 @@ impl RowStream {
     pub fn finish<T: DeserializeOwned>(mut self, each: &mut impl FnMut(T)) -> Result<usize, Fault> {
         self.drain(each)?;
         match self.expecting {
-            Expecting::Nothing => Ok(self.skipped),
+            Expecting::Nothing if self.buffer.is_empty() => Ok(self.skipped),
+            Expecting::Nothing => Err(not_json()),
             Expecting::Array => Err(Fault::Unreadable("it is empty".into())),
             _ => Err(Fault::CutOff),
         }
@@ -197,6 +198,7 @@ mod tests {
     #[test]
     fn only_a_list_is_a_list() {
         assert_eq!(read(b"[]", || 1).unwrap(), (vec![], 0));
+        assert!(matches!(read(b"[]\xe6", || 1), Err(Fault::Unreadable(_))));
         for json in ["", "{}", "null", "[]x", "[]\x0c", "[{\"id\":1},]", "[{\"id\":1} {\"id\":2}]"]
         {
             assert!(matches!(read(json.as_bytes(), || 64), Err(Fault::Unreadable(_))), "{json}");
