@@ -18,6 +18,6 @@ pub fn share_one_heap() {
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[expect(unsafe_code, reason = "the standard library does not wrap this call")]
 fn set(option: libc::c_int, value: libc::c_int) {
-    // SAFETY: it takes two integers, and refuses those that it does not know.
+    // SAFETY: it takes two integers, refuses those that it does not know, and holds glibc's own lock.
     unsafe { libc::mallopt(option, value) };
 }

@@ -6,7 +6,7 @@ use url::{Host, Url};
 use super::address::Address;
 use super::environment::Environment;
 use super::error::{ConfigError, Origin, Result};
-use super::section::Section;
+use super::section::{Field, Section};
 use super::value::Value;
 use super::variables;
 use crate::service::Service;
@@ -44,10 +44,10 @@ pub(super) fn check(
 /// With no token to keep them out, HTTP lets in every user of the machine, and an origin its web pages.
 pub(super) fn opening(
     root: &Section,
-    transport: &Section,
+    origins: Option<Field>,
     chose_http: bool,
 ) -> Option<ConfigError> {
-    match transport.field("allowed_origins") {
+    match origins {
         Some(origins) => Some(refusal(&origins.origin, "would let a web page call with no token")),
         None => chose_http.then(|| refusal(&root.origin, "would serve HTTP with no token")),
     }

@@ -26,6 +26,7 @@ const TOOL_NAMES: [(&str, ToolNames); 3] = [
     ("underscore", ToolNames::Underscore),
 ];
 const TRANSPORT_VARIABLE: &str = "ARRSTACK_TRANSPORT";
+const ORIGINS_VARIABLE: &str = "ARRSTACK_ALLOWED_ORIGINS";
 const DEFAULT_HOST: &str = "127.0.0.1";
 const DEFAULT_PORT: u16 = 8080;
 const DEFAULT_TOKEN_VARIABLE: &str = "ARR_STACK_MCP_BEARER_TOKEN";
@@ -69,19 +70,24 @@ pub(super) fn read(
         (token, _) => token?,
     };
 
+    let list = |variable, key| -> Result<Vec<String>> {
+        let values = environment.get(variable).map_or_else(|| block.list(key), |v| Ok(vec![v]))?;
+        Ok(values.iter().flat_map(Value::words).map(|w| w.trim_end_matches('/').into()).collect())
+    };
+    let allowed_origins = list(ORIGINS_VARIABLE, "allowed_origins")?;
+
     let mut about_access = Vec::new();
     let mut access = Access::read(root, trust, bearer_token.as_ref(), &mut about_access);
     if trust == Trust::Found && transport == Transport::StreamableHttp && bearer_token.is_none() {
-        access.fault = access.fault.or(found::opening(root, &block, is_files_choice));
+        let has_files_origins =
+            !allowed_origins.is_empty() && environment.get(ORIGINS_VARIABLE).is_none();
+        let origins = block.field("allowed_origins").filter(|_| has_files_origins);
+        access.fault = access.fault.or(found::opening(root, origins, is_files_choice));
     }
     if transport == Transport::StreamableHttp {
         warnings.append(&mut about_access);
     }
 
-    let list = |variable, key| -> Result<Vec<String>> {
-        let values = environment.get(variable).map_or_else(|| block.list(key), |v| Ok(vec![v]))?;
-        Ok(values.iter().flat_map(Value::words).map(|w| w.trim_end_matches('/').into()).collect())
-    };
     let tool_names =
         environment.get("ARRSTACK_TOOL_NAMES").read(|name| name.choice(&TOOL_NAMES))?;
     let toolsets = Value::from_flag("--toolsets", flags.toolsets.as_deref())
@@ -97,7 +103,7 @@ pub(super) fn read(
         bearer_token_env,
         access,
         allowed_hosts: list("ARRSTACK_ALLOWED_HOSTS", "allowed_hosts")?,
-        allowed_origins: list("ARRSTACK_ALLOWED_ORIGINS", "allowed_origins")?,
+        allowed_origins,
     })
 }
 

@@ -148,24 +148,22 @@ fn mask_fields(data: &mut Value, asked: &[&Node]) {
         Value::Object(fields) => {
             for (key, value) in fields {
                 let nodes = || asked.iter().filter(|node| node.key == *key);
+                if nodes().next().is_none() {
+                    mask_json(value, is_secret(key), is_secret_output, &mut Vec::new());
+                    continue;
+                }
                 // The code itself is under `activationCode`, whose other fields are a vendor's branding.
                 let is_whole_secret = nodes().any(|node| {
                     node.name == "activationCode"
                         || (node.children.is_empty() && is_secret(&node.name))
                 });
-                match Vec::from_iter(nodes().flat_map(|node| &node.children)) {
-                    children if !children.is_empty() && !is_whole_secret => {
-                        mask_fields(value, &children)
-                    }
-                    _ if nodes().next().is_none() => {
-                        mask_json(value, is_secret(key), is_secret_output, &mut Vec::new())
-                    }
-                    _ => mask_json(
-                        value,
-                        nodes().any(|node| is_secret(&node.name)),
-                        is_secret_output,
-                        &mut Vec::new(),
-                    ),
+                // An alias may name both an object and a leaf. Then each has its say.
+                let children = Vec::from_iter(nodes().flat_map(|node| &node.children));
+                if !children.is_empty() {
+                    mask_fields(value, &children);
+                }
+                if is_whole_secret || nodes().any(|node| node.children.is_empty()) {
+                    mask_json(value, is_whole_secret, is_secret_output, &mut Vec::new());
                 }
             }
         }
@@ -205,9 +203,14 @@ mod tests {
 
     #[test]
     fn a_secret_is_masked_when_its_alias_also_names_an_object() {
-        let judged = judge("{ a: vars { name } a: password }", None, Kind::Query).ok().unwrap();
-        let mut answer = json!({ "a": "hunter2" });
-        judged.mask_answer(&mut answer);
-        assert_eq!(answer, json!({ "a": "[redacted]" }));
+        for (document, mut answer) in [
+            ("{ a: vars { name } a: password }", json!({ "a": "hunter2" })),
+            ("{ a: vars { password: name } a: values }", json!({ "a": { "password": "hunter2" } })),
+            ("{ a: vars { b: password } a: values }", json!({ "a": { "b": "hunter2" } })),
+        ] {
+            let masked = answer.to_string().replace("hunter2", "[redacted]");
+            judge(document, None, Kind::Query).ok().unwrap().mask_answer(&mut answer);
+            assert_eq!(answer.to_string(), masked, "{document}");
+        }
     }
 }

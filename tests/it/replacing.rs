@@ -230,6 +230,17 @@ fn a_history_that_cannot_be_read_is_not_taken_for_one_without_the_grab() {
 }
 
 #[test]
+fn a_blocklist_row_that_cannot_be_read_may_be_the_one() {
+    let world = World::new();
+    let rows =
+        json!([{ "id": 1, "sourceTitle": "a" }, { "id": 2, "movieId": 1, "sourceTitle": "b" }]);
+    let page = json!({ "totalRecords": 2, "records": rows });
+    world.demo.reply("radarr", "GET /api/v3/blocklist", 200, &page);
+    let (_, result) = replace(&mut world.stdio(&[]), &dune());
+    assert_error(&result, "outcome_unknown", &["Unknown: blocklisting the release."]);
+}
+
+#[test]
 fn a_file_that_changed_since_the_plan_stays() {
     let world = World::new();
     let mut client = world.stdio(&[]);

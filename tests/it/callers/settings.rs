@@ -105,6 +105,13 @@ fn a_found_file_cannot_open_a_server_that_has_no_token() {
 }
 
 #[test]
+fn a_found_file_that_allows_no_origin_opens_nothing() {
+    let world = World::new();
+    world.write("arrstack.yaml", "transport: {allowed_origins: []}");
+    assert_says(&world.listen(&[]).mcp_url(), &["/mcp"]);
+}
+
+#[test]
 fn what_is_risky_is_warned_of() {
     let world = World::configured(&format!(
         "callers: [{{name: owner, token: guessable, scope: admin, approve: true}}]

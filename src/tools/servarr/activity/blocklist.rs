@@ -72,8 +72,12 @@ async fn list<L: Library>(instance: Arc<Instance>, filter: Filter<L>) -> Result<
 
 /// Whether a release of this name is blocked for the title.
 pub async fn has(instance: &Instance, title_id: i64, names: &[&str]) -> Result<bool> {
-    let entries = of_title(instance, title_id).await?.rows;
-    Ok(entries.iter().any(|entry| names.contains(&entry.release.as_str())))
+    let entries = of_title(instance, title_id).await?;
+    if entries.rows.iter().any(|entry| names.contains(&entry.release.as_str())) {
+        return Ok(true);
+    }
+    // It may be in a row that could not be read.
+    instance.whole(entries).map(|_| false)
 }
 
 /// Lidarr and Chaptarr have no filter of their own.
