@@ -130,37 +130,48 @@ impl<T: Searchable> Index<T> {
         year: Option<u16>,
         allow_typos: bool,
     ) -> Vec<Match<'_, T>> {
-        let patterns: Vec<_> = readings
-            .iter()
-            .filter_map(|reading| Some((Pattern::new(reading, allow_typos)?, reading.year)))
-            .collect();
-        let mut buffer = Vec::new();
-        let ranked = self.items.iter().zip(&self.spans).filter_map(|(item, span)| {
-            let filter_is_off = is_year_off(item.year(), year)?;
-            let ranks = patterns.iter().filter_map(|(pattern, typed_year)| {
-                let year_is_off = is_year_off(item.year(), *typed_year)? || filter_is_off;
-                Some(Rank { year_is_off, ..self.names.rank(span.clone(), pattern, &mut buffer)? })
-            });
-            Some(Match { item, rank: ranks.min()? })
-        });
-        ranked.collect()
+        let (mut ranked, mut buffer) = (Vec::new(), Vec::new());
+        for reading in readings {
+            let Some(pattern) = Pattern::new(reading, allow_typos) else { continue };
+            ranked.extend(self.names.admitted_by(&pattern).filter_map(|(place, name)| {
+                let (position, item) = self.owner(place)?;
+                let year_is_off =
+                    is_year_off(item.year(), year)? | is_year_off(item.year(), reading.year)?;
+                let rank = Rank { year_is_off, ..self.names.rank(name, &pattern, &mut buffer)? };
+                Some((position, Match { item, rank }))
+            }));
+        }
+        // Each item stays once, with its best name and reading.
+        ranked.sort_by_key(|(position, found)| (*position, found.rank));
+        ranked.dedup_by_key(|(position, _)| *position);
+        ranked.into_iter().map(|(_, found)| found).collect()
+    }
+
+    /// The item whose name is at `place`, with its position. A removed item's names have none.
+    fn owner(&self, place: usize) -> Option<(usize, &T)> {
+        let position = self.spans.partition_point(|span| span.end <= place);
+        self.spans.get(position).filter(|span| span.contains(&place))?;
+        Some((position, self.items.get(position)?))
     }
 }
 
 impl Names {
+    /// Those whose sketches do not rule them out, with their places.
+    fn admitted_by(&self, pattern: &Pattern) -> impl Iterator<Item = (usize, &Name)> {
+        let gate = pattern.gate();
+        let names = self.all.iter().enumerate();
+        names.filter(move |(_, name)| gate.lets_through(name.sketch) && pattern.admits(name.sketch))
+    }
+
     fn rank<'a>(
         &'a self,
-        of_item: Range<usize>,
+        name: &Name,
         pattern: &Pattern,
         buffer: &mut Vec<Word<'a>>,
     ) -> Option<Rank> {
-        let candidates = self.all.get(of_item)?.iter().filter(|name| pattern.admits(name.sketch));
-        let ranks = candidates.filter_map(|name| {
-            let text = self.text.get(name.start as usize..)?.get(..name.length.into())?;
-            let rank = pattern.rank(name.sketch, text, buffer)?;
-            Some(if name.is_other_title { rank.for_other_title() } else { rank })
-        });
-        ranks.min()
+        let text = self.text.get(name.start as usize..)?.get(..name.length.into())?;
+        let rank = pattern.rank(name.sketch, text, buffer)?;
+        Some(if name.is_other_title { rank.for_other_title() } else { rank })
     }
 
     fn add_title(&mut self, title: &str, is_other_title: bool) {

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use super::compare::{self, TypoBudget};
 use super::fold::{fold, is_separator, respell};
 use super::rank::Rank;
-use super::sketch::{Need, Sketch};
+use super::sketch::{Gate, Need, Sketch};
 use super::words::{self, Word};
 
 const YEARS: RangeInclusive<u16> = 1870..=2199;
@@ -68,6 +68,10 @@ impl<'a> Pattern<'a> {
         }
         let typo_budget = if allow_typos { (1 + reading.folded.len() / 8).min(3) } else { 0 };
         Some(Self { words, needs, typo_budget, is_vague })
+    }
+
+    pub fn gate(&self) -> Gate {
+        self.needs.first().filter(|_| self.typo_budget == 0).map(Need::gate).unwrap_or_default()
     }
 
     /// False only if a name with this sketch cannot fit.

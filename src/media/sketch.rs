@@ -36,6 +36,29 @@ impl Sketch {
         other.pairs & !self.pairs == 0
             && (other.letters & !self.letters) | (other.initials & !self.initials) == 0
     }
+
+    fn shared_with(self, other: Self) -> Self {
+        Self {
+            pairs: self.pairs & other.pairs,
+            letters: self.letters & other.letters,
+            initials: self.initials & other.initials,
+        }
+    }
+}
+
+/// The first sieve, which every name meets, so it is small enough to stay in registers.
+/// The default lets every name through.
+#[derive(Clone, Copy, Default)]
+pub struct Gate {
+    written: Sketch,
+    otherwise: Sketch,
+}
+
+impl Gate {
+    #[inline]
+    pub fn lets_through(self, name: Sketch) -> bool {
+        name.covers(self.written) || name.covers(self.otherwise)
+    }
 }
 
 fn letter_bit(byte: u8) -> u32 {
@@ -98,6 +121,12 @@ impl Need {
 
     pub fn allows_typos(&self) -> bool {
         self.allowed_edits > 0
+    }
+
+    /// Stops no name that meets the need with no typo.
+    pub fn gate(&self) -> Gate {
+        let shared = self.alternatives.iter().copied().reduce(Sketch::shared_with);
+        Gate { written: self.written, otherwise: shared.unwrap_or(self.written) }
     }
 
     pub fn is_met_by(&self, name: Sketch) -> bool {
