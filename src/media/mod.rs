@@ -37,4 +37,4 @@ pub use external_id::{ExternalId, ExternalIds};
 pub use facets::Facets;
 pub use index::{Index, Searchable};
 pub use rank::Rank;
-pub use title::{OnDisk, ServerItem, Shelf, Title, Work};
+pub use title::{Labelled, OnDisk, ServerItem, Shelf, Title, Work};

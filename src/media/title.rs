@@ -16,6 +16,22 @@ impl<T> Default for Shelf<T> {
     }
 }
 
+/// An item on its way to a shelf.
+pub struct Labelled<T> {
+    pub item: T,
+    pub other_names: Vec<String>,
+}
+
+impl<T: Searchable> Shelf<T> {
+    /// `None` stands for a row that could not be read.
+    pub fn put(&mut self, row: Option<Labelled<T>>) {
+        match row {
+            Some(row) => self.index.insert(row.item, row.other_names.iter().map(String::as_str)),
+            None => self.skipped += 1,
+        }
+    }
+}
+
 /// What a work is called, wherever it is kept.
 #[derive(Clone, Debug)]
 pub struct Work {

@@ -37,16 +37,22 @@ impl Reader {
     }
 
     /// Folds a list of any size into a `C` as it arrives. Also returns how many rows were unreadable.
-    pub async fn fold<O, T, C>(&self, operation: &O, add: impl Fn(&mut C, T)) -> Result<(C, usize)>
+    pub async fn fold<O, T, U, C>(
+        &self,
+        operation: &O,
+        trim: fn(T) -> U,
+        add: impl Fn(&mut C, U),
+    ) -> Result<(C, usize)>
     where
         O: Read<Reply = Rows<T>>,
-        T: DeserializeOwned + Send + 'static,
+        T: DeserializeOwned + 'static,
+        U: Send + 'static,
         C: Default,
     {
         let attempt = || async {
             let mut collected = C::default();
             let reply = self.0.exchange(self.0.prepare(operation)?, &O::ROUTE).await?;
-            let skipped = reply.rows(|row| add(&mut collected, row)).await?;
+            let skipped = reply.rows(trim, |row| add(&mut collected, row)).await?;
             Ok((collected, skipped))
         };
         self.retrying(&O::ROUTE, attempt).await

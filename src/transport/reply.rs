@@ -83,9 +83,11 @@ impl<'a> Reply<'a> {
     ///
     /// Decoding is more than half of the work, so it has a thread of its own. Meanwhile this one
     /// deals with the rows before, receives what comes after, and serves other calls.
-    pub async fn rows<T: DeserializeOwned + Send + 'static>(
+    /// `trim` runs on that thread, since memory is far cheaper to free where it was just allocated.
+    pub async fn rows<T: DeserializeOwned + 'static, U: Send + 'static>(
         mut self,
-        mut each: impl FnMut(T),
+        trim: fn(T) -> U,
+        mut each: impl FnMut(U),
     ) -> Result<usize, Fault> {
         self.refuse_web_page()?;
         let (chunks, mut arrived) = mpsc::channel::<Bytes>(CHUNKS_AHEAD);
@@ -94,13 +96,13 @@ impl<'a> Reply<'a> {
             let (mut stream, mut rows) = (RowStream::new(LARGEST_BODY), Vec::new());
             let mut census = Census::default();
             // If nobody listens any more, no further chunk comes either.
-            let pass_on = |rows: &mut Vec<T>| drop(decoded.blocking_send(std::mem::take(rows)));
+            let pass_on = |rows: &mut Vec<U>| drop(decoded.blocking_send(std::mem::take(rows)));
             while let Some(chunk) = arrived.blocking_recv() {
-                stream.feed(&chunk, &mut |row| rows.push(row))?;
+                stream.feed(&chunk, &mut |row| rows.push(trim(row)))?;
                 census.pass(&chunk, rows.len())?;
                 pass_on(&mut rows);
             }
-            let skipped = stream.finish(&mut |row| rows.push(row));
+            let skipped = stream.finish(&mut |row| rows.push(trim(row)));
             pass_on(&mut rows);
             skipped
         });

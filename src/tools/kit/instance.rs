@@ -1,5 +1,6 @@
 //! One configured server, as tools see it: readable, and without its secrets.
 
+use std::convert::identity;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -13,7 +14,7 @@ use super::offers::Offers;
 use crate::config::{Defaults, InstanceConfig, Mode, Permissions};
 use crate::digest::digest;
 use crate::error::{Code, Result, ToolError};
-use crate::media::{ServerItem, Shelf, Title};
+use crate::media::{Labelled, Searchable, ServerItem, Shelf, Title};
 use crate::service::Service;
 use crate::state::{Stash, State};
 use crate::text;
@@ -121,13 +122,15 @@ impl Instance {
     pub async fn shelf<O, T, U>(
         &self,
         operation: O,
-        shelve: impl Fn(&mut Shelf<U>, T),
+        label: fn(T) -> Option<Labelled<U>>,
     ) -> Result<Shelf<U>>
     where
         O: Read<Reply = Rows<T>>,
-        T: DeserializeOwned + Send + 'static,
+        T: DeserializeOwned + 'static,
+        U: Searchable + Send + 'static,
     {
-        let (mut shelf, undecodable) = self.fold(operation, shelve).await?;
+        let outcome = self.vouch_for(self.reader.fold(&operation, label, Shelf::put).await).await?;
+        let (mut shelf, undecodable) = outcome.ok_or_else(|| self.lacks::<O>())?;
         shelf.skipped += undecodable;
         Ok(shelf)
     }
@@ -139,7 +142,7 @@ impl Instance {
         T: DeserializeOwned + Send + 'static,
         C: Default,
     {
-        let outcome = self.vouch_for(self.reader.fold(&operation, add).await).await?;
+        let outcome = self.vouch_for(self.reader.fold(&operation, identity, add).await).await?;
         outcome.ok_or_else(|| self.lacks::<O>())
     }
 

@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::placement::{Placement, Wishes};
-use super::{Library, TitleRow, by_external_id, lookup_term, named, pick, shelve, undo_add};
+use super::{Library, TitleRow, by_external_id, label, lookup_term, named, pick, undo_add};
 use crate::media::{ExternalId, Title, folder};
 use crate::tools::kit::prelude::*;
 
@@ -155,7 +155,7 @@ pub async fn create<L: Library>(
         .titles
         .update(|shelf| {
             shelf.index.remove_where(|shelved| shelved.id == title.id);
-            shelve::<L>(shelf, &created);
+            shelf.put(label::<L>(&created));
         })
         .await;
     Ok(title)

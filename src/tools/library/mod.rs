@@ -22,7 +22,7 @@ use serde::de::DeserializeOwned;
 pub use self::id::LibraryId;
 pub use self::recycle_bin::RecycleBin;
 pub use self::row::{OwnId, TitleRow};
-use crate::media::{ExternalId, Shelf, Title};
+use crate::media::{ExternalId, Labelled, Shelf, Title};
 use crate::tools::kit::prelude::*;
 
 /// How one app names and reaches its titles.
@@ -74,19 +74,16 @@ pub struct File {
 /// The instance's index, which may be a little old. A plan never takes its target from it.
 pub async fn shelf<L: Library>(instance: &Instance, refresh: bool) -> Result<Arc<Shelf<Title>>> {
     let fetch = async {
-        let shelf =
-            instance.shelf(L::list(None), |shelf, resource| shelve::<L>(shelf, &resource)).await?;
+        let shelf = instance.shelf(L::list(None), |resource| label::<L>(&resource)).await?;
         let nothing_readable = shelf.skipped > 0 && shelf.index.iter().next().is_none();
         if nothing_readable { Err(instance.unreadable("a library")) } else { Ok(shelf) }
     };
     instance.titles.get(refresh, fetch).await
 }
 
-fn shelve<L: Library>(shelf: &mut Shelf<Title>, resource: &L::Resource) {
-    match L::title(resource).filter(|title| title.id.is_some()) {
-        Some(title) => shelf.index.insert(title, L::other_names(resource)),
-        None => shelf.skipped += 1,
-    }
+fn label<L: Library>(resource: &L::Resource) -> Option<Labelled<Title>> {
+    let item = L::title(resource).filter(|title| title.id.is_some())?;
+    Some(Labelled { item, other_names: L::other_names(resource).map(str::to_owned).collect() })
 }
 
 pub async fn unshelve(instance: &Instance, id: i64) {

@@ -5,7 +5,7 @@ use arrstack::lidarr::{ListAlbums, LookUpAlbums};
 
 use super::Lidarr;
 use super::albums::Credited;
-use crate::media::{ExternalId, ExternalIds, Shelf, Work};
+use crate::media::{ExternalId, ExternalIds, Labelled, Shelf, Work};
 use crate::tools::kit::prelude::*;
 use crate::tools::library;
 
@@ -81,24 +81,21 @@ async fn search(instance: Arc<Instance>, search: Search) -> Result<List<Found>> 
 
 /// Every album, or one artist's, fresh from the app.
 pub async fn shelf(instance: &Instance, artist_id: Option<i64>) -> Result<Shelf<Entry>> {
-    let shelf = instance.shelf(ListAlbums { artist_id, foreign_album_id: None }, shelve).await?;
+    let shelf = instance.shelf(ListAlbums { artist_id, foreign_album_id: None }, label).await?;
     if shelf.skipped > 0 && shelf.index.iter().next().is_none() {
         return Err(instance.unreadable("albums"));
     }
     Ok(shelf)
 }
 
-fn shelve(shelf: &mut Shelf<Entry>, album: AlbumResource) {
+fn label(album: AlbumResource) -> Option<Labelled<Entry>> {
     let year = date(&album.release_date).map(|day| day.year().into());
     let musicbrainz = album.foreign_album_id.as_deref().map(Into::into);
-    let Some(row) = Credited::new(album) else {
-        shelf.skipped += 1;
-        return;
-    };
+    let row = Credited::new(album)?;
     let (title, artist) = (&row.album.title, row.artist.as_deref().unwrap_or_default());
-    let names = [format!("{artist} {title}"), format!("{title} by {artist}")];
+    let other_names = vec![format!("{artist} {title}"), format!("{title} by {artist}")];
     let work = Work::new(title, year, ExternalIds { musicbrainz, ..ExternalIds::default() });
-    shelf.index.insert(Entry(work, row), names.iter().map(String::as_str));
+    Some(Labelled { item: Entry(work, row), other_names })
 }
 
 #[derive(Deserialize, JsonSchema)]
