@@ -1,6 +1,7 @@
 //! A library's titles, kept in the form in which they are searched.
 
 use std::cmp::Reverse;
+use std::iter;
 use std::ops::Range;
 
 use super::external_id::{ExternalId, ExternalIds};
@@ -158,9 +159,11 @@ impl<T: Searchable> Index<T> {
 impl Names {
     /// Those whose sketches do not rule them out, with their places.
     fn admitted_by(&self, pattern: &Pattern) -> impl Iterator<Item = (usize, &Name)> {
-        let gate = pattern.gate();
-        let names = self.all.iter().enumerate();
-        names.filter(move |(_, name)| gate.lets_through(name.sketch) && pattern.admits(name.sketch))
+        let (gate, mut names) = (pattern.gate(), self.all.iter().enumerate());
+        // With `filter`, the loop would be each caller's, and make a call for every name.
+        iter::from_fn(move || {
+            names.find(|(_, name)| gate.lets_through(name.sketch) && pattern.admits(name.sketch))
+        })
     }
 
     fn rank<'a>(
